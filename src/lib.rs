@@ -1,0 +1,1 @@
+//! Jadoube, a UCI chess engine.

@@ -1,0 +1,3 @@
+//! The `jadoube` program.
+
+fn main() {}
