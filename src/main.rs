@@ -1,3 +1,7 @@
 //! The `jadoube` program.
 
-fn main() {}
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    jadoube::internal::cli::main()
+}

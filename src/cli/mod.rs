@@ -1,0 +1,34 @@
+//! The command line: one file for each subcommand.
+
+pub mod args;
+mod error;
+pub mod terminal;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+pub use error::{Error, Result};
+
+/// A strong UCI chess engine. With no command, it speaks UCI on standard input and output.
+#[derive(Parser)]
+#[command(name = "jadoube", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+impl Command {
+    fn run(self) -> Result {
+        match self {}
+    }
+}
+
+/// Runs the program.
+#[allow(unreachable_code)]
+pub fn main() -> ExitCode {
+    Cli::parse().command.run().map_or_else(Error::report, |()| ExitCode::SUCCESS)
+}
