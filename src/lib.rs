@@ -3,8 +3,10 @@
 mod cli;
 mod engine;
 mod files;
+mod rules;
 
 pub use engine::{Bound, Clock, Event, Info, Limits, Line, Move, Outcome, Score, Wdl};
+pub use rules::{DrawClaim, Ending, FenError, Game, Illegality, MoveError, Side};
 
 /// The rest of the crate, for its own binary, tests and benchmarks. It promises nothing.
 #[doc(hidden)]
@@ -14,5 +16,8 @@ pub mod internal {
     }
     pub mod files {
         pub use crate::files::*;
+    }
+    pub mod rules {
+        pub use crate::rules::*;
     }
 }
