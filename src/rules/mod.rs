@@ -5,13 +5,16 @@
 
 mod diagnose;
 mod ending;
+pub mod epd;
 mod error;
 mod fen;
 mod game;
 mod notation;
+pub mod pgn;
 mod reason;
 mod resolve;
 mod spell;
+pub mod text;
 mod words;
 
 pub use ending::{DrawClaim, Ending, Side};

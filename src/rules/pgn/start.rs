@@ -1,0 +1,83 @@
+//! What the tags say about a game: its kind of chess, its first position and its result.
+
+use shakmaty::fen::Fen;
+use shakmaty::{CastlingMode, Chess};
+
+use super::{Fault, GameResult, Record, find_tag, words};
+use crate::rules::Game;
+use crate::rules::words::excerpt;
+
+/// Names of the `Variant` tag that other programs know too, in lower case.
+const STANDARD: &[&str] = &["standard", "chess", "classical", "normal", "from position"];
+const CHESS960: &[&str] =
+    &["chess960", "chess 960", "fischerandom", "fischerrandom", "fischer random"];
+
+/// Rarer names, without spaces or punctuation. They are rewritten.
+const RARE_STANDARD: &[&str] =
+    &["", "standard", "standardchess", "fromposition", "orthodox", "setup", "oddschess"];
+const RARE_CHESS960: &[&str] = &[
+    "chess960",
+    "960",
+    "frc",
+    "dfrc",
+    "fischer",
+    "fischerrandom",
+    "fischerrandomchess",
+    "freestyle",
+    "freestylechess",
+    "wildfr",
+];
+
+/// A record with these tags and no moves yet. Tags that others could not read are put right.
+pub fn record(tags: Vec<(String, String)>) -> Result<Record, Fault> {
+    let variant = find_tag(&tags, "Variant");
+    let (chess960, better_name) = variant.map_or(Ok((false, None)), read_variant)?;
+    let fen = find_tag(&tags, "FEN").filter(|fen| !matches!(fen.trim(), "" | "?"));
+    let start = match (fen, chess960) {
+        (None, false) => Game::new(),
+        (None, true) => Game::from_fen(&Game::new().fen(), true)?,
+        (Some(fen), false) => Game::from_fen_of_either_kind(fen)?,
+        (Some(fen), true) => Game::from_fen(fen, true)?,
+    };
+    let better_name = if start.is_chess960() && !chess960 { Some("Chess960") } else { better_name };
+    let better_fen =
+        find_tag(&tags, "FEN").filter(|fen| !is_strict(fen, &start)).map(|_| start.fen());
+    let result = find_tag(&tags, "Result").and_then(|tag| words::result_prefix(tag.trim()));
+
+    let mut record = Record { tags, ..Record::new(start) };
+    record.result = result.map_or(GameResult::Unknown, |(result, _)| result);
+    if let Some(name) = better_name {
+        record.set_tag("Variant", name);
+    }
+    if let Some(fen) = better_fen {
+        record.set_tag("FEN", fen);
+    }
+    Ok(record)
+}
+
+/// Whether `name` means Chess960, and a better known name for it if it needs one.
+fn read_variant(name: &str) -> Result<(bool, Option<&'static str>), Fault> {
+    let lower = name.to_lowercase();
+    let letters = lower.replace(|c: char| !c.is_alphanumeric(), "");
+    if STANDARD.contains(&&*lower) || CHESS960.contains(&&*lower) {
+        Ok((CHESS960.contains(&&*lower), None))
+    } else if RARE_STANDARD.contains(&&*letters) {
+        Ok((false, Some("Standard")))
+    } else if RARE_CHESS960.contains(&&*letters) {
+        Ok((true, Some("Chess960")))
+    } else {
+        Err(Fault::Variant(excerpt(name)))
+    }
+}
+
+/// Whether `fen` has six well-formed fields and needed no forgiving to give `start`.
+fn is_strict(fen: &str, start: &Game) -> bool {
+    let mode = CastlingMode::from_chess960(start.is_chess960());
+    let position = fen.parse::<Fen>().ok().and_then(|fen| fen.into_position::<Chess>(mode).ok());
+    let ours = start.fen();
+    let fields = || fen.split(' ');
+    fields().count() == 6
+        && fields().next() == ours.split(' ').next()
+        && fields().next_back() == ours.split(' ').next_back()
+        && position.as_ref() == Some(start.position())
+}

@@ -1,0 +1,162 @@
+use std::io::{self, Read};
+
+use super::*;
+
+fn entries(text: &str) -> Vec<Entry> {
+    Reader::new(text.as_bytes()).unwrap().map(Result::unwrap).collect()
+}
+
+fn only(text: &str) -> Record {
+    match &entries(text)[..] {
+        [Entry::Game(1, record)] => record.clone(),
+        other => panic!("{text:?} gave {other:#?}"),
+    }
+}
+
+fn moves(record: &Record) -> String {
+    format!("{} {}", movetext(record.start.position(), &record.line), record.result.as_str())
+}
+
+/// Each entry in brief: a game's moves, or a message.
+fn outline(text: &str) -> Vec<String> {
+    let brief = |entry| match entry {
+        Entry::Game(_, record) => moves(&record),
+        Entry::Unread(unread) => unread.to_string(),
+        Entry::Warning(warning) => warning,
+    };
+    entries(text).into_iter().map(brief).collect()
+}
+
+#[test]
+fn castling_with_zeros_and_dashes_is_not_skipped() {
+    let record = only("1. d4 d5 2. Nc3 Nc6 3. Bf4 Bf5 4. Qd2 Qd7 5. 0–0–0 0-0-0 *");
+    let mut game = record.start.clone();
+    record.line.moves.iter().for_each(|node| node.play(&mut game).unwrap());
+    assert_eq!(game.fen(), "2kr1bnr/pppqpppp/2n5/3p1b2/3P1B2/2N5/PPPQPPPP/2KR1BNR w - - 8 6");
+}
+
+#[test]
+fn results_are_read_in_every_spelling() {
+    for draw in ["½–½", "1/2-1/2", "1/2 - 1/2", "½:½", "0.5-0.5", "1/2"] {
+        assert_eq!(moves(&only(&format!("1. e4 e5 {draw}"))), "1. e4 e5 1/2-1/2");
+    }
+    assert_eq!(moves(&only("1.f3 e5 2.g4 Qh4#0-1")), "1. f3 e5 2. g4 Qh4# 0-1");
+    assert_eq!(moves(&only("[Result \"1:0\"]\n1. e4")), "1. e4 1-0");
+}
+
+#[test]
+fn moves_are_read_in_every_spelling() {
+    for text in [
+        "1.e4 Nf6 2.e5 d5 3.exd6 e.p.",
+        "1 e4 Nf6 2 e5 d5 3 exd6ep",
+        "1. e2-e4, Ng8–f6, 2. e4-e5, d7-d5, 3. e5xd6e.p.",
+        "e2e4 g8f6 e4e5 d7d5 e5d6",
+        "1. e4 1... ♞f6 2.\u{a0}e5 2…d5\n3 . e:d6.",
+        "1. e4 ... Nf6\n% an escaped line\n2. e5 2. ... d5 3.\nexd6 *",
+    ] {
+        assert_eq!(moves(&only(text)), "1. e4 Nf6 2. e5 d5 3. exd6 *", "{text}");
+    }
+    let promotion = only("[fen \"7k/P7/8/8/8/8/8/K7 w - -\"] 1. a8(Q)+");
+    assert_eq!(moves(&promotion), "1. a8=Q+ *");
+    assert_eq!(moves(&only("1. e4 Z0 2. d4 -- *")), "1. e4 -- 2. d4 -- *");
+}
+
+#[test]
+fn annotations_stay_where_they_were() {
+    let text = "{a} 1. e4!? {b} ( {c} 1. d4 d5 [1... f5± ] ) {d} e5N += ; e\n2. Nf3$1 (D) 1-0 {f}";
+    let expected = "{a} 1. e4 $5 {b} ({c} 1. d4 d5 (1... f5 $16)) {d} 1... e5 $146 $14 {e} \
+                    2. Nf3 $1 {[#]} {f} 1-0";
+    assert_eq!(moves(&only(text)), expected);
+    assert_eq!(moves(&only(&only(text).to_string())), expected);
+}
+
+#[test]
+fn tags_need_not_be_tidy() {
+    let record = only(
+        "[Event \"The \"Big\" Open\"] [Site \"a \\\"b\\\" \\\\\"]\n\n[ White “Réti” ]\n\
+         [Round 3]\n[Source \"C:\\games\\\"]\n[Black \"[O'] x\"]\n1. e4",
+    );
+    let values: Vec<_> = record.tags.iter().map(|(_, value)| value).collect();
+    assert_eq!(values, ["The \"Big\" Open", "a \"b\" \\", "Réti", "3", "C:\\games\\", "[O'] x"]);
+}
+
+#[test]
+fn games_are_told_apart_without_tags_results_or_blank_lines() {
+    let text = "My 3 best games\n===\n1. e4 e5\n\n1. d4 d5 1-0 1. c4\n[Event \"a\"]\n1. f4\n\
+                [Event \"b\"]\n[Event \"c\"]\n1. g3 0-1\nThe end";
+    let expected = ["1. e4 e5 *", "1. d4 d5 1-0", "1. c4 *", "1. f4 *", " *", "1. g3 0-1"];
+    assert_eq!(outline(text), expected);
+}
+
+#[test]
+fn moves_that_are_not_read_are_mentioned() {
+    assert!(outline("We played 1. e4 e5")[0].starts_with("line 1 is outside any game"));
+    assert!(outline("1. e4 e5; 2. Nf3 Nc6")[1].contains("a comment, not moves"));
+}
+
+#[test]
+fn a_broken_game_is_reported_and_the_next_is_read() {
+    for (broken, message) in [
+        ("1. e4 e5 2. Ke3 Nc6 1-0", "line 3: at move 2.: illegal move Ke3: "),
+        ("1. e4 (1. d4 d4) *", "at move 1... in a variation: illegal move d4"),
+        ("1. e4 xyzzy *", "cannot read 'xyzzy'"),
+        ("1. e4 f5 2. Qh5+ -- *", "at move 2...: illegal move"),
+        ("1. e4 {oops e5 *", "comment opened with '{' is never closed"),
+        ("1. e4 (1. d4 *", "variation opened with '(' is never closed"),
+        ("1. e4 ) e5 *", "no variation to close"),
+        ("[Site \"oops\n[Round \"1\"]\n\n1. e4 *", "cannot read the tag"),
+        ("[FEN \"8/8 w\"]\n\n1. e4 *", "in the FEN tag"),
+        ("[Variant \"Crazyhouse\"]\n\n1. e4 N@f3 *", "the variant 'Crazyhouse'"),
+    ] {
+        let first = format!("[White \"A\"]\n[Black \"B\"]\n{broken}");
+        let entries = entries(&format!("{first}\n\n[Event \"next\"]\n1. d4 *"));
+        let [Entry::Unread(unread), Entry::Game(2, next)] = &entries[..] else {
+            panic!("{broken:?} gave {entries:#?}")
+        };
+        let report = unread.to_string();
+        assert!(report.starts_with("game 1 (A - B), ") && report.contains(message), "{report}");
+        assert_eq!(unread.source.as_ref().unwrap().trim(), first);
+        assert_eq!(moves(next), "1. d4 *");
+    }
+}
+
+#[test]
+fn chess960_is_known_by_its_tag_or_its_castling_rights() {
+    for tag in ["[Variant \"FRC\"]", "[Variant \"Chess960\"]", ""] {
+        let record = only(&format!("{tag}[FEN \"1r4kr/8/8/8/8/8/8/1R4KR w KQkq - 0 1\"] 1. O-O"));
+        assert!(record.to_string().contains("[Variant \"Chess960\"]"));
+        assert_eq!(moves(&record), "1. O-O *");
+    }
+}
+
+#[test]
+fn a_forgiven_fen_is_written_properly() {
+    let written = only("[FEN \"7k/8/8/8/8/8/8/KR6/ b KQ - 0 0\"] Kg7").to_string();
+    assert!(
+        written.contains("[FEN \"7k/8/8/8/8/8/8/KR6 b - - 0 1\"]\n[SetUp \"1\"]\n\n1... Kg7 *")
+    );
+}
+
+#[test]
+fn users_text_cannot_escape_its_tag_or_comment() {
+    let mut record = only("1. e4");
+    record.set_tag("White", "x\"]\n[Black \"y\\");
+    record.line.moves[0].comments.push("} e5 {\n\n[Event \"z\"]\n%".to_owned());
+    let again = only(&record.to_string());
+    assert_eq!(again.tag("White"), Some("x\"] [Black \"y\\"));
+    assert_eq!((again.tag("Black"), again.line.moves.len()), (Some("?"), 1));
+}
+
+#[test]
+fn input_past_a_limit_is_refused_without_reading_on() {
+    let nested = |depth| format!("1. e4 {}{}", "(1. d4 ".repeat(depth), ")".repeat(depth));
+    assert_eq!(moves(&only(&nested(MAX_DEPTH))).matches('(').count(), MAX_DEPTH);
+    assert!(outline(&nested(MAX_DEPTH + 1))[0].contains("limit of 256"));
+    assert!(outline(&"Nf3 Nf6 Ng1 Ng8 ".repeat(5001))[0].contains("limit of 20000 plies"));
+
+    for (start, filler) in [("1. e4 {", b'x'), ("1. e4 {", b'\n'), ("1. e4 ", b'\n')] {
+        let mut endless = Reader::new(start.as_bytes().chain(io::repeat(filler))).unwrap();
+        let first = endless.next();
+        assert!(matches!(first, Some(Ok(Entry::Unread(Unread { fault: Fault::TooLarge, .. })))));
+    }
+}

@@ -1,0 +1,177 @@
+//! What one word of movetext means, in the spellings of programs, books and people.
+
+use super::GameResult;
+use super::lexer::Token;
+use crate::rules::notation::{is_dash, is_null_move};
+
+/// Signs of annotation and their NAG numbers. Of two with the same ending the longer is first.
+const SIGNS: &[(&str, u8)] = &[
+    ("+/-", 16),
+    ("-/+", 17),
+    ("+/=", 14),
+    ("=/+", 15),
+    ("=/∞", 44),
+    ("!!", 3),
+    ("??", 4),
+    ("!?", 5),
+    ("?!", 6),
+    ("+=", 14),
+    ("=+", 15),
+    ("+-", 18),
+    ("-+", 19),
+    ("!", 1),
+    ("?", 2),
+    ("‼", 3),
+    ("⁇", 4),
+    ("⁉", 5),
+    ("⁈", 6),
+    ("□", 7),
+    ("=", 10),
+    ("∞", 13),
+    ("~", 13),
+    ("⩲", 14),
+    ("⩱", 15),
+    ("±", 16),
+    ("∓", 17),
+    ("⨀", 22),
+    ("⟳", 32),
+    ("↑", 36),
+    ("→", 40),
+    ("⇆", 132),
+    ("⨁", 138),
+    ("∆", 140),
+    ("⌓", 142),
+];
+
+const NOVELTY: u8 = 146;
+
+const RESULTS: &[(&str, GameResult)] = &[
+    ("1/2-1/2", GameResult::Draw),
+    ("0.5-0.5", GameResult::Draw),
+    ("0,5-0,5", GameResult::Draw),
+    ("½-½", GameResult::Draw),
+    ("1/2", GameResult::Draw),
+    ("½", GameResult::Draw),
+    ("1-0", GameResult::WhiteWins),
+    ("0-1", GameResult::BlackWins),
+    ("*", GameResult::Unknown),
+];
+
+/// Words that say nothing that the move before them does not.
+const REDUNDANT: &[&str] = &["e.p.", "e.p", "ep", "+", "++", "#", "ch", "check", "mate", "†", "‡"];
+
+/// Words that close a game in a book. They are kept as comments.
+const CLOSING: &[&str] = &[
+    "white",
+    "black",
+    "resigns",
+    "resigned",
+    "wins",
+    "won",
+    "and",
+    "draw",
+    "drawn",
+    "agreed",
+    "checkmate",
+    "stalemate",
+];
+
+/// The result that `text` starts with, and its length in bytes: `1-0`, `1 : 0`, `½–½`.
+pub fn result_prefix(text: &str) -> Option<(GameResult, usize)> {
+    RESULTS.iter().find_map(|&(spelling, result)| {
+        let mut rest = text;
+        for wanted in spelling.chars() {
+            if wanted == '-' {
+                rest = rest.strip_prefix(' ').unwrap_or(rest);
+                rest = rest.strip_prefix(|c| is_dash(c) || c == ':')?;
+                rest = rest.strip_prefix(' ').unwrap_or(rest);
+            } else {
+                rest = rest.strip_prefix(wanted)?;
+            }
+        }
+        (!rest.starts_with(char::is_alphanumeric)).then_some((result, text.len() - rest.len()))
+    })
+}
+
+/// Splits a move number from the front of a word: `12.`, `12...e5`, `12`, but not `0-0`.
+fn split_number(word: &str) -> (Option<u32>, &str) {
+    let rest = word.trim_start_matches(|c: char| c.is_ascii_digit());
+    let digits = &word[..word.len() - rest.len()];
+    let dotted = rest.starts_with(['.', '…']);
+    if !dotted && digits.starts_with('0') {
+        return (None, word);
+    }
+    (digits.parse().ok(), rest.trim_start_matches(['.', '…']))
+}
+
+/// Splits signs such as `!?` and `+-` from the end of a word.
+fn split_signs(mut word: &str) -> (&str, Vec<u8>) {
+    let mut nags = Vec::new();
+    // After a square that no pawn promotes on, N marks a novelty.
+    if let [.., b'2'..=b'7' | b'!' | b'?', b'N'] = word.as_bytes() {
+        word = &word[..word.len() - 1];
+        nags.push(NOVELTY);
+    }
+    while word != "--"
+        && let Some((rest, nag)) =
+            SIGNS.iter().find_map(|&(sign, nag)| Some((word.strip_suffix(sign)?, nag)))
+    {
+        word = rest;
+        nags.push(nag);
+    }
+    nags.reverse();
+    (word, nags)
+}
+
+/// Splits a result that touches the last move: `Qh4#0-1`.
+fn split_result(word: &str) -> (&str, Option<GameResult>) {
+    let found = RESULTS.iter().find_map(|&(spelling, result)| {
+        let rest = word.strip_suffix(spelling)?;
+        (spelling == "*" || !rest.ends_with(char::is_alphabetic)).then_some((rest, Some(result)))
+    });
+    found.unwrap_or((word, None))
+}
+
+/// The tokens in one word. What has no other meaning is a move, so that nothing is skipped.
+pub fn tokens(word: &str) -> Vec<Token> {
+    let word = word.replace(is_dash, "-");
+    let (number, word) = split_number(&word);
+    let (word, result) = split_result(word);
+    let (word, nags) = split_signs(word);
+    let among = |list: &[&str], word: &str| list.iter().any(|w| w.eq_ignore_ascii_case(word));
+    let bare = word.trim_end_matches('.');
+    let core = match bare {
+        "" | "-" => None,
+        "N" | "TN" => Some(Token::Nag(NOVELTY)),
+        _ if among(REDUNDANT, bare) => None,
+        _ if among(CLOSING, bare) => Some(Token::Comment(word.to_owned())),
+        _ if is_null_move(bare) => Some(Token::NullMove),
+        _ => Some(Token::Move(bare.to_owned())),
+    };
+    let signs = nags.into_iter().map(Token::Nag);
+    let numbered = number.map(Token::Number).into_iter();
+    numbered.chain(core).chain(signs).chain(result.map(Token::Result)).collect()
+}
+
+/// Whether a word has the shape of a move. This only tells movetext from prose.
+fn is_like_a_move(word: &str) -> bool {
+    let allowed = |c| "abcdefgh12345678KQRBNPkqrnpx:-=+#".contains(c) || ('♔'..='♟').contains(&c);
+    let has_square = word.as_bytes().windows(2).any(|w| matches!(w, [b'a'..=b'h', b'1'..=b'8']));
+    word.len() <= 12 && has_square && word.chars().all(allowed)
+}
+
+/// Whether `text` starts with a move, with or without its number.
+pub fn starts_with_move(text: &str) -> bool {
+    let words = text.split(|c: char| c.is_whitespace() || ",;{(".contains(c));
+    let first = words
+        .filter(|word| !word.is_empty())
+        .take(3)
+        .flat_map(tokens)
+        .find(|t| !matches!(t, Token::Number(_)));
+    matches!(first, Some(Token::Move(word)) if is_like_a_move(&word))
+}
+
+/// Whether any word of `text` could be a move.
+pub fn mentions_move(text: &str) -> bool {
+    text.split_whitespace().any(starts_with_move)
+}
