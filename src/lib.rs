@@ -1,6 +1,8 @@
 //! Jadoube, a UCI chess engine.
 
+mod board;
 mod cli;
+mod cpu;
 mod engine;
 mod files;
 mod rules;
@@ -11,6 +13,12 @@ pub use rules::{DrawClaim, Ending, FenError, Game, Illegality, MoveError, Side};
 /// The rest of the crate, for its own binary, tests and benchmarks. It promises nothing.
 #[doc(hidden)]
 pub mod internal {
+    pub mod board {
+        pub use crate::board::*;
+    }
+    pub mod cpu {
+        pub use crate::cpu::*;
+    }
     pub mod cli {
         pub use crate::cli::*;
     }

@@ -1,0 +1,40 @@
+//! Counting move sequences, to test and time the generator.
+
+use super::{Board, Move, MoveList};
+use crate::cpu::{Cpu, Level, SCALAR, dispatch};
+
+/// The number of legal move sequences of `depth` plies.
+pub fn perft(level: Level, board: &Board, depth: u32) -> u64 {
+    match depth {
+        0 => 1,
+        1 => board.count_moves(SCALAR) as u64,
+        _ => dispatch!(level, cpu => count(cpu, board, depth)),
+    }
+}
+
+/// [`perft`] split by first move; empty at depth 0.
+pub fn divide(level: Level, board: &Board, depth: u32) -> Vec<(Move, u64)> {
+    let Some(rest) = depth.checked_sub(1) else { return Vec::new() };
+    let moves = board.legal_moves(SCALAR);
+    moves.into_iter().map(|mv| (mv, perft(level, &board.play(SCALAR, mv), rest))).collect()
+}
+
+fn count<C: Cpu>(cpu: C, board: &Board, depth: u32) -> u64 {
+    cpu.enter(
+        #[inline(always)]
+        move || {
+            let mut moves = MoveList::new();
+            board.for_each_move(cpu, |mv| moves.push(mv));
+            let mut total = 0;
+            for &mv in &moves {
+                let mut next = *board;
+                next.apply(cpu, mv);
+                total += match depth {
+                    2 => next.count_moves(cpu) as u64,
+                    _ => count(cpu, &next, depth - 1),
+                };
+            }
+            total
+        },
+    )
+}

@@ -1,0 +1,64 @@
+//! What the opponent attacks, and where the mover could give check. Both guide the move order.
+
+use shakmaty::{Bitboard, Role};
+
+use super::{Board, attacks};
+use crate::cpu::Cpu;
+
+/// The squares that the side not to move attacks.
+#[derive(Clone, Copy, Default)]
+pub struct Threats {
+    /// By any man.
+    pub all: Bitboard,
+    by_cheaper: [Bitboard; 6],
+}
+
+impl Threats {
+    /// The squares where a man of this role would be attacked by a cheaper one.
+    #[inline(always)]
+    pub fn by_cheaper_than(&self, role: Role) -> Bitboard {
+        self.by_cheaper[role as usize - 1]
+    }
+}
+
+impl Board {
+    /// The squares that the side not to move attacks.
+    #[inline(always)]
+    pub fn threats(&self, cpu: impl Cpu) -> Threats {
+        let (them, occupied) = (!self.turn, self.occupied());
+        let by_pawns = attacks::pawns(them, self.pieces(them, Role::Pawn));
+        let mut by_minors = by_pawns;
+        for knight in self.pieces(them, Role::Knight) {
+            by_minors |= attacks::knight(knight);
+        }
+        for bishop in self.pieces(them, Role::Bishop) {
+            by_minors |= attacks::bishop(cpu, bishop, occupied);
+        }
+        let mut by_rooks = by_minors;
+        for rook in self.pieces(them, Role::Rook) {
+            by_rooks |= attacks::rook(cpu, rook, occupied);
+        }
+        let mut all = by_rooks | attacks::king(self.king(them));
+        for queen in self.pieces(them, Role::Queen) {
+            all |= attacks::bishop(cpu, queen, occupied) | attacks::rook(cpu, queen, occupied);
+        }
+        let none = Bitboard::EMPTY;
+        Threats { all, by_cheaper: [none, by_pawns, by_pawns, by_minors, by_rooks, none] }
+    }
+
+    /// The squares from which a man of the mover's with this role would give check.
+    #[inline(always)]
+    pub fn checking_squares(&self, cpu: impl Cpu, role: Role) -> Bitboard {
+        let (king, occupied) = (self.king(!self.turn), self.occupied());
+        match role {
+            Role::Pawn => attacks::pawn(!self.turn, king),
+            Role::Knight => attacks::knight(king),
+            Role::Bishop => attacks::bishop(cpu, king, occupied),
+            Role::Rook => attacks::rook(cpu, king, occupied),
+            Role::Queen => {
+                attacks::bishop(cpu, king, occupied) | attacks::rook(cpu, king, occupied)
+            }
+            Role::King => Bitboard::EMPTY,
+        }
+    }
+}
