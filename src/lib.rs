@@ -6,6 +6,7 @@ mod cpu;
 mod engine;
 mod files;
 mod rules;
+mod tablebase;
 
 pub use engine::{Bound, Clock, Event, Info, Limits, Line, Move, Outcome, Score, Wdl};
 pub use rules::{DrawClaim, Ending, FenError, Game, Illegality, MoveError, Side};
@@ -27,5 +28,8 @@ pub mod internal {
     }
     pub mod rules {
         pub use crate::rules::*;
+    }
+    pub mod tablebase {
+        pub use crate::tablebase::*;
     }
 }

@@ -10,6 +10,7 @@ mod moves;
 mod perft;
 mod piece;
 mod play;
+mod repetitions;
 mod see;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -21,6 +22,7 @@ pub use movegen::{MAX_MOVES, MoveList};
 pub use moves::Move;
 pub use perft::{divide, perft};
 pub use piece::Piece;
+pub use repetitions::Repetitions;
 pub use see::exchange_value;
 pub use threats::Threats;
 

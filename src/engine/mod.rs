@@ -1,5 +1,7 @@
 //! The engine as a library: it takes a game and limits, and gives typed events. It prints nothing.
 
+#[allow(dead_code)]
+mod book;
 mod event;
 mod limits;
 

@@ -1,0 +1,87 @@
+//! Most DTZ tables count whole moves, so a phase may last one ply longer than they say. When the
+//! fifty-move counter has exactly that many plies left, the one ply decides the game.
+
+use std::collections::HashMap;
+
+use shakmaty::zobrist::Zobrist64;
+use shakmaty::{Chess, EnPassantMode, Position};
+
+use super::{Tablebase, Wdl};
+
+/// The most positions examined for one root, which is on the clock.
+const BUDGET: usize = 300;
+
+/// Measures phases exactly, by following every line that the tables leave in doubt.
+pub struct PhaseMeter<'a> {
+    tablebase: &'a Tablebase,
+    budget: usize,
+    settled: HashMap<(Zobrist64, u32), bool>,
+}
+
+impl<'a> PhaseMeter<'a> {
+    pub fn new(tablebase: &'a Tablebase) -> Self {
+        PhaseMeter { tablebase, budget: BUDGET, settled: HashMap::new() }
+    }
+
+    /// The plies that the phase lasts in a decided position. The figure may be one too low, but
+    /// not so as to be on the wrong side of `limit`.
+    pub fn length(&mut self, position: &Chess, limit: u32) -> Option<u32> {
+        let dtz = self.tablebase.dtz(position)?;
+        let plies = dtz.ignore_rounding().0.unsigned_abs();
+        // The prober marks the very shortest phases as precise even when they are not.
+        if plies != limit || (dtz.precise().is_some() && plies > 2) {
+            return Some(plies);
+        }
+        // If the lines are too many, it is a long phase, and those end on the winner's move.
+        let winner_moves_last = dtz.is_positive() == (plies % 2 == 1);
+        let in_time = self.ends_within(position, plies).unwrap_or(winner_moves_last);
+        Some(plies + u32::from(!in_time))
+    }
+
+    /// Whether the winner can end the phase within `limit` plies; `None` if the budget runs out.
+    fn ends_within(&mut self, position: &Chess, limit: u32) -> Option<bool> {
+        if limit == 0 || position.is_checkmate() {
+            return Some(position.is_checkmate());
+        }
+        let key = (position.zobrist_hash(EnPassantMode::Legal), limit);
+        if let Some(&answer) = self.settled.get(&key) {
+            return Some(answer);
+        }
+        self.budget = self.budget.checked_sub(1)?;
+        let dtz = self.tablebase.dtz(position)?.ignore_rounding().0;
+        let answer = match dtz.unsigned_abs() {
+            plies if plies != limit => plies < limit,
+            _ if dtz > 0 => self.some_win_is_in_time(position, limit)?,
+            _ => self.every_defence_is_in_time(position, limit)?,
+        };
+        self.settled.insert(key, answer);
+        Some(answer)
+    }
+
+    fn some_win_is_in_time(&mut self, position: &Chess, limit: u32) -> Option<bool> {
+        for after in successors(position) {
+            let wins = self.tablebase.wdl(&after)? == Wdl::Loss;
+            if wins && (after.halfmoves() == 0 || self.ends_within(&after, limit - 1)?) {
+                return Some(true);
+            }
+        }
+        Some(false)
+    }
+
+    fn every_defence_is_in_time(&mut self, position: &Chess, limit: u32) -> Option<bool> {
+        for after in successors(position) {
+            if after.halfmoves() > 0 && !self.ends_within(&after, limit - 1)? {
+                return Some(false);
+            }
+        }
+        Some(true)
+    }
+}
+
+fn successors(position: &Chess) -> impl Iterator<Item = Chess> {
+    position.legal_moves().into_iter().map(|legal| {
+        let mut after = position.clone();
+        after.play_unchecked(legal);
+        after
+    })
+}

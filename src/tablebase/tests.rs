@@ -1,0 +1,134 @@
+use std::fs;
+
+use shakmaty::{CastlingMode, Color, Position, Setup, Square};
+
+use super::*;
+use crate::cpu::SCALAR;
+
+fn folder() -> PathBuf {
+    PathBuf::from(std::env::var_os("JADOUBE_TEST_DATA").expect("JADOUBE_TEST_DATA")).join("syzygy")
+}
+
+fn tablebase() -> Tablebase {
+    let tablebase = Tablebase::open(folder().to_str().unwrap());
+    assert_eq!((tablebase.file_count(), tablebase.take_warnings()), (70, vec![]));
+    tablebase
+}
+
+fn board(fen: &str) -> Board {
+    let fen: shakmaty::fen::Fen = fen.parse().unwrap();
+    Board::from_position(&fen.into_position(CastlingMode::Standard).unwrap())
+}
+
+/// A random legal placing of `men`, as FEN letters, with White to move.
+fn scatter(men: &str, rng: &mut fastrand::Rng) -> Chess {
+    loop {
+        let mut setup = Setup { turn: Color::White, ..Setup::empty() };
+        for man in men.chars().filter_map(shakmaty::Piece::from_char) {
+            setup.board.set_piece_at(Square::new(rng.u32(..64)), man);
+        }
+        if let Ok(position) = setup.position::<Chess>(CastlingMode::Standard)
+            && position.board().occupied().count() == men.len()
+        {
+            return position;
+        }
+    }
+}
+
+fn with_counter(position: &Chess, halfmoves: u32) -> Board {
+    let setup = Setup { halfmoves, ..position.to_setup(shakmaty::EnPassantMode::Legal) };
+    Board::from_position(&setup.position(CastlingMode::Standard).unwrap())
+}
+
+/// Plays random moves of the top rank, the worst that a search could do, until the game ends.
+fn white_mates(tablebase: &Tablebase, mut board: Board, rng: &mut fastrand::Rng) -> bool {
+    let mut keys = Vec::new();
+    while let Some(RootRanking { moves, .. }) = tablebase.rank_root(&board, &keys, true) {
+        let repeats = keys.iter().filter(|&&key| key == board.key()).count();
+        if board.halfmove_clock() >= 100 || repeats >= 2 {
+            return false;
+        }
+        let best = moves.iter().filter(|ranked| ranked.rank == moves[0].rank).count();
+        keys.push(board.key());
+        board = board.play(SCALAR, moves[rng.usize(..best)].mv);
+    }
+    board.turn() == Color::Black && board.in_check() && board.legal_moves(SCALAR).is_empty()
+}
+
+#[test]
+#[ignore = "needs the tables in JADOUBE_TEST_DATA"]
+fn probes_agree_with_the_published_results() {
+    let tablebase = tablebase();
+    let expected = fs::read_to_string(folder().join("expected.epd")).unwrap();
+    for line in expected.lines() {
+        let (fen, results) = line.split_once(" wdl ").unwrap();
+        let wdl: i32 = results.split_once(';').unwrap().0.parse().unwrap();
+        assert_eq!(tablebase.probe_wdl(&board(fen)).map(i32::from), Some(wdl), "{line}");
+    }
+    assert_eq!(expected.lines().count(), 200);
+}
+
+/// At the highest counter called a win, any top-ranked play mates. One higher, the defence holds.
+#[test]
+#[ignore = "needs the tables in JADOUBE_TEST_DATA"]
+fn the_edge_of_the_fifty_move_rule_is_exact() {
+    let tablebase = tablebase();
+    let mut rng = fastrand::Rng::with_seed(7);
+    let endings = ["KRk", "KPk", "KBNk", "KRRk", "KPPk", "KQkr", "KRkn", "KRkp", "KQkp", "KPkp"];
+    for men in endings.into_iter().cycle().take(100) {
+        let (position, plies) = loop {
+            let position = scatter(men, &mut rng);
+            let plies = tablebase.dtz(&position).unwrap().ignore_rounding().0;
+            if plies > 2 {
+                break (position, plies.unsigned_abs());
+            }
+        };
+        for counter in [0, 99 - plies, 100 - plies, 101 - plies] {
+            let board = with_counter(&position, counter);
+            let outcome = tablebase.rank_root(&board, &[], true).unwrap().moves[0].outcome;
+            let (won, setup) = (outcome == Some(Wdl::Win), board.to_setup());
+            assert!(won || counter + plies >= 100, "{setup:?}");
+            assert_eq!(white_mates(&tablebase, board, &mut rng), won, "{setup:?}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the tables in JADOUBE_TEST_DATA"]
+fn changed_bytes_never_cause_a_panic() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    let copy = tempfile::tempdir().unwrap();
+    let mut noticed = 0;
+    for _ in 0..300 {
+        let (ending, men) = *rng.choice(&[("KRvK", "KRk"), ("KPvK", "KPk")]).unwrap();
+        for name in [format!("{ending}.rtbw"), format!("{ending}.rtbz")] {
+            let mut bytes = fs::read(folder().join(&name)).unwrap();
+            // Mostly near the start, where the structure is.
+            let reach = rng.usize(1..bytes.len());
+            bytes[rng.usize(..reach)] = rng.u8(..);
+            fs::write(copy.path().join(name), bytes).unwrap();
+        }
+        let tablebase = Tablebase::open(copy.path().to_str().unwrap());
+        tablebase.take_warnings();
+        tablebase.rank_root(&with_counter(&scatter(men, &mut rng), rng.u32(..100)), &[], true);
+        noticed += tablebase.take_warnings().len();
+    }
+    assert!(noticed > 0);
+}
+
+#[test]
+fn a_file_of_zeros_is_named_once_at_its_first_probe() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("KRvK.rtbw");
+    fs::write(&file, [0; 208]).unwrap();
+    let tablebase = Tablebase::open(folder.path().to_str().unwrap());
+    tablebase.take_warnings();
+
+    let board = board("8/8/8/4k3/8/8/8/R3K3 w - - 0 1");
+    assert_eq!(tablebase.probe_wdl(&board), None);
+    assert!(tablebase.rank_root(&board, &[], true).is_none());
+    let warning = format!("the Syzygy file {} is damaged", file.display());
+    assert_eq!(tablebase.take_warnings(), [warning]);
+    assert_eq!(tablebase.probe_wdl(&board), None);
+    assert!(tablebase.take_warnings().is_empty());
+}
