@@ -55,7 +55,7 @@ pub enum FenError {
     #[error("{0} is in check but it is not {0}'s move, so the king could be captured")]
     OppositeCheck(Side),
     /// Surplus material gives the side to move more moves than can be listed.
-    #[error("the side to move has more than the limit of {MAX_MOVES} moves")]
+    #[error("the side to move has too many moves: the limit is {MAX_MOVES}")]
     TooManyMoves,
 }
 
@@ -76,7 +76,7 @@ pub enum MoveError {
     #[error("the game is longer than the limit of {MAX_PLIES} plies")]
     TooLong,
     /// After this move, surplus material gives the opponent more moves than can be listed.
-    #[error("after {0} the side to move would have more than the limit of {MAX_MOVES} moves")]
+    #[error("after {0} the side to move would have too many moves: the limit is {MAX_MOVES}")]
     TooManyMoves(String),
 }
 

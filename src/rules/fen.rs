@@ -65,15 +65,22 @@ pub fn build(setup: Setup, mode: CastlingMode) -> Result<Chess, FenError> {
 ///
 /// It lists the moves of pinned pieces before it removes them, so those count too.
 pub fn fits_move_list(position: &Chess) -> bool {
-    const KING_AND_EN_PASSANT: usize = 8 + 2;
+    const CASTLING_AND_EN_PASSANT: usize = 2 + 2;
     let (board, us) = (position.board(), position.us());
-    let pawns = us & board.pawns();
-    let pieces = us & !pawns & !board.kings();
-    let promoting = pawns & position.turn().relative_rank(Rank::Seventh);
-    let pawn_moves = 4 * pawns.count() + 8 * promoting.count();
-    let piece_moves: usize =
-        pieces.into_iter().map(|from| (board.attacks_from(from) & !us).count()).sum();
-    KING_AND_EN_PASSANT + pawn_moves + piece_moves <= MAX_MOVES || position.is_check()
+    let pieces = (us & !board.pawns()).into_iter();
+    let piece_moves: usize = pieces.map(|from| (board.attacks_from(from) & !us).count()).sum();
+    piece_moves + pawn_moves(position) + CASTLING_AND_EN_PASSANT <= MAX_MOVES || position.is_check()
+}
+
+fn pawn_moves(position: &Chess) -> usize {
+    let (board, color) = (position.board(), position.turn());
+    let step = |pawns: Bitboard| pawns.shift(color.fold_wb(8, -8)) & !board.occupied();
+    // Each step onto the last rank is four promotions.
+    let count = |targets: Bitboard| targets.count() + 3 * (targets & Bitboard::BACKRANKS).count();
+    let pawns = board.by_piece(color.pawn());
+    let captures = pawns.into_iter().map(|from| count(board.attacks_from(from) & position.them()));
+    let double_steps = step(step(pawns) & color.relative_rank(Rank::Third));
+    count(step(pawns)) + double_steps.count() + captures.sum::<usize>()
 }
 
 /// Removes what surrounds a pasted FEN, and undoes the escapes of a web address.

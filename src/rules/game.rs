@@ -155,7 +155,7 @@ impl Game {
         }
     }
 
-    fn starting_at(position: Chess) -> Self {
+    pub(super) fn starting_at(position: Chess) -> Self {
         Self { positions: vec![position], moves: Vec::new() }
     }
 

@@ -9,13 +9,20 @@ pub mod epd;
 mod error;
 mod fen;
 mod game;
+pub mod king;
+pub mod kpk;
 mod notation;
+pub mod pawn_endings;
 pub mod pgn;
 mod reason;
 mod resolve;
 mod spell;
 pub mod text;
-mod words;
+pub mod touch;
+pub mod words;
+
+#[cfg(test)]
+mod tests;
 
 pub use ending::{DrawClaim, Ending, Side};
 pub use error::{FenError, Illegality, MoveError};

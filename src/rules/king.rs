@@ -1,0 +1,74 @@
+//! The safety of the kings: checks, the ways out of them, and pins.
+
+use shakmaty::{Bitboard, Chess, Color, Move, Position, Role, Square, attacks};
+
+use super::words::Man;
+use super::{Reason, diagnose};
+
+/// The legal answers to a check.
+#[derive(Debug, Default)]
+pub struct WaysOut {
+    /// Moves that capture a checking piece.
+    pub captures: Vec<Move>,
+    /// Moves that put a piece in its way.
+    pub blocks: Vec<Move>,
+    /// The other moves of the king.
+    pub flights: Vec<Move>,
+}
+
+/// Sorts the legal moves of a side that is in check.
+pub fn ways_out(position: &Chess) -> WaysOut {
+    let checkers = position.checkers();
+    let mut ways = WaysOut::default();
+    for m in position.legal_moves() {
+        if victim(m).is_some_and(|square| checkers.contains(square)) {
+            ways.captures.push(m);
+        } else if m.role() == Role::King {
+            ways.flights.push(m);
+        } else {
+            ways.blocks.push(m);
+        }
+    }
+    ways
+}
+
+/// Where the man that `m` captures stands.
+pub fn victim(m: Move) -> Option<Square> {
+    match m {
+        Move::EnPassant { from, to } => Some(diagnose::passed_square(from, to)),
+        _ => m.is_capture().then(|| m.to()),
+    }
+}
+
+/// The squares next to the mover's king that it cannot go to, each with the reason.
+pub fn barred_flights(position: &Chess) -> Vec<(Square, Reason)> {
+    let king = king(position, position.turn());
+    let barred = |to| Some((to, diagnose::fault(position, king, to, None)?));
+    attacks::king_attacks(king.square).into_iter().filter_map(barred).collect()
+}
+
+/// The king of `color`.
+pub fn king(position: &Chess, color: Color) -> Man {
+    let square = position.board().king_of(color).expect("a position has both kings");
+    Man { piece: color.king(), square }
+}
+
+/// A man that alone shields its king from an enemy piece.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Pin {
+    /// The shield.
+    pub man: Man,
+    /// The enemy piece.
+    pub by: Man,
+}
+
+/// The pins against the king of `color`.
+pub fn pins(position: &Chess, color: Color) -> Vec<Pin> {
+    let (board, king) = (position.board(), king(position, color).square);
+    let aiming = board.attacks_to(king, !color, Bitboard::EMPTY) & board.sliders();
+    let pin = |by: Man| {
+        let shield = (attacks::between(king, by.square) & board.occupied()).single_square()?;
+        Man::at(board, shield).filter(|man| man.piece.color == color).map(|man| Pin { man, by })
+    };
+    Man::all(board, aiming).into_iter().filter_map(pin).collect()
+}
