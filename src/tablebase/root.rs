@@ -18,6 +18,8 @@ const COUNTER_LIMIT: u32 = 100;
 const UNHURRIED_WIN: u32 = 80;
 /// Losses whose phase ends by this count rank alike: the rule is too far off to play for.
 const HOPELESS_LOSS: u32 = 50;
+/// The most positions examined when one ply decides the game. The clock is running meanwhile.
+const CLOSE_CALL_BUDGET: usize = 2000;
 /// The gap in rank between two outcomes, which is more than any phase is long.
 const OUTCOME_STEP: i32 = 1 << 20;
 
@@ -97,25 +99,39 @@ impl Tablebase {
         counter: u32,
         has_repeated: bool,
     ) -> Option<Vec<RankedMove>> {
-        let mut meter = PhaseMeter::new(self);
         // A repetition shows that the search is going in circles.
         let unhurried = if has_repeated { 0 } else { UNHURRIED_WIN };
-        let rank = |candidate: &Candidate| {
-            let (outcome, phase_end) = candidate.play_out(counter, &mut meter)?;
-            let preference = match outcome {
-                Wdl::Win | Wdl::CursedWin => -(phase_end.max(unhurried) as i32),
-                Wdl::Draw => 0,
-                Wdl::Loss | Wdl::BlessedLoss => phase_end.max(HOPELESS_LOSS) as i32,
-            };
-            let rank = rank_of(outcome) + preference;
-            Some(RankedMove { mv: candidate.mv, rank, outcome: Some(outcome) })
+        let rank_all = |budget| -> Option<Vec<_>> {
+            let mut meter = PhaseMeter::new(self, budget);
+            candidates.iter().map(|c| c.rank(counter, unhurried, &mut meter)).collect()
         };
-        let ranked = candidates.iter().map(rank).collect::<Option<Vec<_>>>()?;
-        (!ranked.is_empty()).then_some(ranked)
+        let mut ranked = rank_all(0)?;
+        let &(_, phase_end) = ranked.iter().max_by_key(|(ranked, _)| ranked.rank)?;
+        if (COUNTER_LIMIT..=COUNTER_LIMIT + 1).contains(&phase_end) {
+            ranked = rank_all(CLOSE_CALL_BUDGET)?;
+        }
+        Some(ranked.into_iter().map(|(ranked, _)| ranked).collect())
     }
 }
 
 impl Candidate {
+    /// The move's rank, and the count at which its phase will end.
+    fn rank(
+        &self,
+        counter: u32,
+        unhurried: u32,
+        meter: &mut PhaseMeter,
+    ) -> Option<(RankedMove, u32)> {
+        let (outcome, phase_end) = self.play_out(counter, meter)?;
+        let preference = match outcome {
+            Wdl::Win | Wdl::CursedWin => -(phase_end.max(unhurried) as i32),
+            Wdl::Draw => 0,
+            Wdl::Loss | Wdl::BlessedLoss => phase_end.max(HOPELESS_LOSS) as i32,
+        };
+        let rank = rank_of(outcome) + preference;
+        Some((RankedMove { mv: self.mv, rank, outcome: Some(outcome) }, phase_end))
+    }
+
     /// The result with the counter allowed for, and the count at which the phase will end.
     fn play_out(&self, counter: u32, meter: &mut PhaseMeter) -> Option<(Wdl, u32)> {
         let wdl = self.wdl?;

@@ -4,12 +4,9 @@
 use std::collections::HashMap;
 
 use shakmaty::zobrist::Zobrist64;
-use shakmaty::{Chess, EnPassantMode, Position};
+use shakmaty::{Chess, Color, EnPassantMode, Position};
 
 use super::{Tablebase, Wdl};
-
-/// The most positions examined for one root, which is on the clock.
-const BUDGET: usize = 300;
 
 /// Measures phases exactly, by following every line that the tables leave in doubt.
 pub struct PhaseMeter<'a> {
@@ -19,8 +16,9 @@ pub struct PhaseMeter<'a> {
 }
 
 impl<'a> PhaseMeter<'a> {
-    pub fn new(tablebase: &'a Tablebase) -> Self {
-        PhaseMeter { tablebase, budget: BUDGET, settled: HashMap::new() }
+    /// A meter that examines at most `budget` positions, and after that goes by parity.
+    pub fn new(tablebase: &'a Tablebase, budget: usize) -> Self {
+        PhaseMeter { tablebase, budget, settled: HashMap::new() }
     }
 
     /// The plies that the phase lasts in a decided position. The figure may be one too low, but
@@ -32,9 +30,14 @@ impl<'a> PhaseMeter<'a> {
         if plies != limit || (dtz.precise().is_some() && plies > 2) {
             return Some(plies);
         }
-        // If the lines are too many, it is a long phase, and those end on the winner's move.
-        let winner_moves_last = dtz.is_positive() == (plies % 2 == 1);
-        let in_time = self.ends_within(position, plies).unwrap_or(winner_moves_last);
+        // A phase nearly always ends on the winner's move, and a long one all the more so.
+        let by_parity = dtz.is_positive() == (plies % 2 == 1);
+        let winner = position.turn() ^ dtz.is_negative();
+        let in_time = if loser_may_end_phase(position, winner) {
+            self.ends_within(position, plies).unwrap_or(by_parity)
+        } else {
+            by_parity
+        };
         Some(plies + u32::from(!in_time))
     }
 
@@ -76,6 +79,16 @@ impl<'a> PhaseMeter<'a> {
         }
         Some(true)
     }
+}
+
+/// Whether the loser could move a pawn, or capture and still be lost.
+fn loser_may_end_phase(position: &Chess, winner: Color) -> bool {
+    let board = position.board();
+    let army = board.by_color(winner) & !board.kings();
+    let two_minors_alone = army.count() == 2
+        && army.is_subset(board.knights() | board.bishops())
+        && board.by_color(!winner).count() == 1;
+    (board.pawns() & board.by_color(!winner)).any() || (army.more_than_one() && !two_minors_alone)
 }
 
 fn successors(position: &Chess) -> impl Iterator<Item = Chess> {

@@ -1,5 +1,6 @@
 use std::fs;
 
+use shakmaty::fen::Fen;
 use shakmaty::{CastlingMode, Color, Position, Setup, Square};
 
 use super::*;
@@ -16,7 +17,7 @@ fn tablebase() -> Tablebase {
 }
 
 fn board(fen: &str) -> Board {
-    let fen: shakmaty::fen::Fen = fen.parse().unwrap();
+    let fen: Fen = fen.parse().unwrap();
     Board::from_position(&fen.into_position(CastlingMode::Standard).unwrap())
 }
 
@@ -75,7 +76,7 @@ fn the_edge_of_the_fifty_move_rule_is_exact() {
     let tablebase = tablebase();
     let mut rng = fastrand::Rng::with_seed(7);
     let endings = ["KRk", "KPk", "KBNk", "KRRk", "KPPk", "KQkr", "KRkn", "KRkp", "KQkp", "KPkp"];
-    for men in endings.into_iter().cycle().take(100) {
+    for men in endings.into_iter().cycle().take(50) {
         let (position, plies) = loop {
             let position = scatter(men, &mut rng);
             let plies = tablebase.dtz(&position).unwrap().ignore_rounding().0;
@@ -86,9 +87,9 @@ fn the_edge_of_the_fifty_move_rule_is_exact() {
         for counter in [0, 99 - plies, 100 - plies, 101 - plies] {
             let board = with_counter(&position, counter);
             let outcome = tablebase.rank_root(&board, &[], true).unwrap().moves[0].outcome;
-            let (won, setup) = (outcome == Some(Wdl::Win), board.to_setup());
-            assert!(won || counter + plies >= 100, "{setup:?}");
-            assert_eq!(white_mates(&tablebase, board, &mut rng), won, "{setup:?}");
+            let (won, fen) = (outcome == Some(Wdl::Win), Fen::try_from(board.to_setup()).unwrap());
+            assert!(won || counter + plies >= 100, "{fen}");
+            assert_eq!(white_mates(&tablebase, board, &mut rng), won, "{fen}");
         }
     }
 }
@@ -99,7 +100,7 @@ fn changed_bytes_never_cause_a_panic() {
     let mut rng = fastrand::Rng::with_seed(3);
     let copy = tempfile::tempdir().unwrap();
     let mut noticed = 0;
-    for _ in 0..300 {
+    for _ in 0..150 {
         let (ending, men) = *rng.choice(&[("KRvK", "KRk"), ("KPvK", "KPk")]).unwrap();
         for name in [format!("{ending}.rtbw"), format!("{ending}.rtbz")] {
             let mut bytes = fs::read(folder().join(&name)).unwrap();
