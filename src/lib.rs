@@ -4,9 +4,11 @@ mod board;
 mod cli;
 mod cpu;
 mod engine;
+mod eval;
 mod files;
 mod rules;
 mod tablebase;
+mod search;
 
 pub use engine::{Bound, Clock, Event, Info, Limits, Line, Move, Outcome, Score, Wdl};
 pub use rules::{DrawClaim, Ending, FenError, Game, Illegality, MoveError, Side};
@@ -14,6 +16,12 @@ pub use rules::{DrawClaim, Ending, FenError, Game, Illegality, MoveError, Side};
 /// The rest of the crate, for its own binary, tests and benchmarks. It promises nothing.
 #[doc(hidden)]
 pub mod internal {
+    pub mod eval {
+        pub use crate::eval::*;
+    }
+    pub mod search {
+        pub use crate::search::*;
+    }
     pub mod board {
         pub use crate::board::*;
     }

@@ -1,0 +1,187 @@
+//! The hidden layer along the line being searched.
+//!
+//! A move only records what it changes. The sums are brought up to date when a score is wanted,
+//! which for many moves is never.
+
+use std::sync::Arc;
+
+use bytemuck::Zeroable;
+use shakmaty::{Bitboard, Color, Role, Square};
+
+use super::Network;
+use super::inputs::View;
+use super::kernels::{Block, combine};
+use crate::board::{Board, Move, Piece};
+use crate::cpu::Cpu;
+
+/// One for each value of a `u8`, so that indexing needs no check.
+const PLIES: usize = 256;
+
+type Man = (Piece, Square);
+
+/// The men that a move lifts and sets down.
+#[derive(Clone, Copy)]
+struct Change {
+    removed: Man,
+    added: Man,
+    /// The victim, or the rook in castling.
+    also_removed: Option<Man>,
+    /// The rook in castling.
+    also_added: Option<Man>,
+}
+
+impl Change {
+    #[inline(always)]
+    fn of(board: &Board, mv: Move) -> Self {
+        let (us, piece) = (board.turn(), board.mover(mv));
+        let removed = (piece, mv.from());
+        if mv.is_castle() {
+            let (rook, (king_to, rook_to)) = (Piece::new(us, Role::Rook), mv.castling_targets(us));
+            let (also_removed, also_added) = (Some((rook, mv.to())), Some((rook, rook_to)));
+            return Self { removed, added: (piece, king_to), also_removed, also_added };
+        }
+        let added = (mv.promotion().map_or(piece, |role| Piece::new(us, role)), mv.to());
+        let also_removed = board.piece_at(mv.victim_square()).map(|man| (man, mv.victim_square()));
+        Self { removed, added, also_removed, also_added: None }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Ply {
+    /// What led here from the ply before.
+    change: Change,
+    views: [View; 2],
+    up_to_date: [bool; 2],
+}
+
+/// Evaluates the positions of one line of play.
+pub struct Evaluator {
+    network: Arc<Network>,
+    plies: Box<[Ply; PLIES]>,
+    top: u8,
+    /// For each side, a row of sums for each ply.
+    sums: [Vec<Block>; 2],
+    /// For each view, the sums last built from scratch. Building again starts from these.
+    remembered_sums: Vec<Block>,
+    /// For each view, the men in `remembered_sums`.
+    remembered_men: Vec<[Bitboard; Piece::COUNT]>,
+}
+
+impl Evaluator {
+    /// An evaluator that needs a [`reset`](Self::reset) before its first use.
+    pub fn new(network: Arc<Network>) -> Self {
+        let views = 4 * network.shape().king_buckets.count();
+        let nobody = (Piece::WhiteKing, Square::A1);
+        let change =
+            Change { removed: nobody, added: nobody, also_removed: None, also_added: None };
+        let ply = Ply { change, views: Default::default(), up_to_date: [false; 2] };
+        Self {
+            plies: Box::new([ply; PLIES]),
+            top: 0,
+            sums: [(); 2].map(|()| vec![Block::zeroed(); PLIES * network.blocks()]),
+            remembered_sums: network.hidden_biases().repeat(views),
+            remembered_men: vec![[Bitboard::EMPTY; Piece::COUNT]; views],
+            network,
+        }
+    }
+
+    /// The network in use.
+    pub fn network(&self) -> &Arc<Network> {
+        &self.network
+    }
+
+    /// Starts a new line at `board`.
+    #[inline(always)]
+    pub fn reset(&mut self, cpu: impl Cpu, board: &Board) {
+        self.top = 0;
+        for side in Color::ALL {
+            let view = View::new(&self.network.shape().king_buckets, side, board.king(side));
+            self.plies[0].views[side as usize] = view;
+            self.rebuild(cpu, board, side as usize);
+        }
+    }
+
+    /// Extends the line, to at most 255 plies, by a move from `board`. A pass needs no call.
+    #[inline(always)]
+    pub fn push(&mut self, board: &Board, mv: Move) {
+        let (change, mut views) = (Change::of(board, mv), self.plies[usize::from(self.top)].views);
+        let ((piece, square), us) = (change.added, board.turn());
+        if piece.role() == Role::King {
+            views[us as usize] = View::new(&self.network.shape().king_buckets, us, square);
+        }
+        self.top += 1;
+        self.plies[usize::from(self.top)] = Ply { change, views, up_to_date: [false; 2] };
+    }
+
+    /// Takes back the last move.
+    #[inline(always)]
+    pub fn pop(&mut self) {
+        self.top -= 1;
+    }
+
+    /// The mover's score on `board`, which must be the position at the end of the line.
+    #[inline(always)]
+    pub fn evaluate(&mut self, cpu: impl Cpu, board: &Board) -> i32 {
+        for side in 0..2 {
+            self.catch_up(cpu, board, side);
+        }
+        let (blocks, us) = (self.network.blocks(), board.turn() as usize);
+        let start = usize::from(self.top) * blocks;
+        let neurons = [&self.sums[us][start..][..blocks], &self.sums[us ^ 1][start..][..blocks]];
+        self.network.output(cpu, neurons, board.occupied().count())
+    }
+
+    #[inline(always)]
+    fn catch_up(&mut self, cpu: impl Cpu, board: &Board, side: usize) {
+        let view = self.plies[usize::from(self.top)].views[side];
+        let mut known = self.top;
+        while !self.plies[usize::from(known)].up_to_date[side] {
+            known -= 1;
+            if self.plies[usize::from(known)].views[side] != view {
+                return self.rebuild(cpu, board, side);
+            }
+        }
+        for parent in known..self.top {
+            self.replay(cpu, usize::from(parent + 1), side);
+        }
+    }
+
+    /// Computes the sums at `ply` from those just before.
+    #[inline(always)]
+    fn replay(&mut self, cpu: impl Cpu, ply: usize, side: usize) {
+        let (network, blocks) = (&*self.network, self.network.blocks());
+        let Ply { change, views, up_to_date } = &mut self.plies[ply];
+        let row = |(piece, square)| network.row(views[side].input(piece, square));
+        let (parent, child) = self.sums[side][(ply - 1) * blocks..].split_at_mut(blocks);
+        let (parent, child) = (Some(&*parent), &mut child[..blocks]);
+        let (added, removed) = (row(change.added), row(change.removed));
+        match (change.also_removed, change.also_added) {
+            (None, _) => combine(cpu, child, parent, [added], [removed]),
+            (Some(victim), None) => combine(cpu, child, parent, [added], [removed, row(victim)]),
+            (Some(from), Some(to)) => {
+                combine(cpu, child, parent, [added, row(to)], [removed, row(from)]);
+            }
+        }
+        up_to_date[side] = true;
+    }
+
+    /// Computes the sums at the end of the line, when the king has changed its side's view.
+    #[inline(always)]
+    fn rebuild(&mut self, cpu: impl Cpu, board: &Board, side: usize) {
+        let (network, blocks, top) = (&*self.network, self.network.blocks(), usize::from(self.top));
+        let view = self.plies[top].views[side];
+        let sums = &mut self.remembered_sums[view.index() * blocks..][..blocks];
+        for (piece, before) in Piece::ALL.into_iter().zip(&mut self.remembered_men[view.index()]) {
+            let now = board.pieces(piece.color(), piece.role());
+            for square in now & !*before {
+                combine(cpu, sums, None, [network.row(view.input(piece, square))], []);
+            }
+            for square in *before & !now {
+                combine(cpu, sums, None, [], [network.row(view.input(piece, square))]);
+            }
+            *before = now;
+        }
+        combine(cpu, &mut self.sums[side][top * blocks..][..blocks], Some(sums), [], []);
+        self.plies[top].up_to_date[side] = true;
+    }
+}

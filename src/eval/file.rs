@@ -1,0 +1,177 @@
+//! The network file. `docs/training.md` gives the layout.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use super::WdlModel;
+use super::inputs::{BUCKET_INPUTS, KingBuckets};
+
+const MAGIC: &[u8; 8] = b"JADOUBEN";
+const VERSION: u16 = 1;
+/// The input set of [`super::inputs`].
+const MIRRORED_PIECE_SQUARES: u16 = 1;
+const MAX_KING_BUCKETS: usize = 32;
+/// More than the largest shape takes.
+const MAX_FILE_BYTES: u64 = 256 << 20;
+
+/// The widest hidden layer.
+pub const MAX_WIDTH: usize = 4096;
+/// The most output layers.
+pub const MAX_OUTPUT_BUCKETS: usize = 32;
+
+/// Why a network cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum NetworkError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("not a Jadoube network")]
+    Foreign,
+    #[error("the network has {0} {1}, which needs a newer Jadoube")]
+    TooNew(&'static str, u16),
+    #[error("the network is cut short or damaged")]
+    Damaged,
+    #[error("the network's {0} is out of range")]
+    OutOfRange(&'static str),
+}
+
+/// The sizes of a network's layers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shape {
+    /// Hidden neurons for each side.
+    pub width: usize,
+    /// Which inputs each square of the king uses.
+    pub king_buckets: KingBuckets,
+    /// Output layers, chosen by the number of men.
+    pub output_buckets: usize,
+}
+
+impl Shape {
+    /// The inputs of all king buckets.
+    pub fn inputs(&self) -> usize {
+        self.king_buckets.count() * BUCKET_INPUTS
+    }
+}
+
+/// A network as it is stored.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Weights {
+    /// The sizes of the lists below.
+    pub shape: Shape,
+    /// The number that stands for 1 in the hidden layer.
+    pub hidden_unit: u16,
+    /// The number that stands for 1 in the output weights.
+    pub output_unit: u16,
+    /// The score for an output of 1.
+    pub scale: u16,
+    /// What its scores mean.
+    pub wdl: WdlModel,
+    /// A row of `width` for each input.
+    pub input_weights: Vec<i16>,
+    /// One row.
+    pub hidden_biases: Vec<i16>,
+    /// For each output bucket, a row for the mover's neurons and one for the opponent's.
+    pub output_weights: Vec<i16>,
+    /// One for each output bucket, in units of `hidden_unit * output_unit`.
+    pub output_biases: Vec<i16>,
+}
+
+impl Weights {
+    /// Reads a network file.
+    pub fn load(path: &Path) -> Result<Self, NetworkError> {
+        // The magic comes first, so that a huge or endless foreign file is not read at all.
+        let mut file = File::open(path)?;
+        let mut bytes = Vec::new();
+        file.by_ref().take(MAGIC.len() as u64).read_to_end(&mut bytes)?;
+        if bytes == MAGIC {
+            file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
+        }
+        Self::decode(&bytes)
+    }
+
+    /// Reads the contents of a network file.
+    pub fn decode(bytes: &[u8]) -> Result<Self, NetworkError> {
+        let mut reader = Reader(bytes.strip_prefix(MAGIC).ok_or(NetworkError::Foreign)?);
+        let [version] = reader.numbers()?;
+        if version != VERSION {
+            return Err(NetworkError::TooNew("format version", version));
+        }
+        let (body, checksum) = bytes.split_last_chunk().ok_or(NetworkError::Damaged)?;
+        if crc32fast::hash(body) != u32::from_le_bytes(*checksum) {
+            return Err(NetworkError::Damaged);
+        }
+        let [input_set, width, output_buckets, hidden_unit, output_unit, scale] =
+            reader.numbers()?;
+        if input_set != MIRRORED_PIECE_SQUARES {
+            return Err(NetworkError::TooNew("input set", input_set));
+        }
+        let wdl = WdlModel { half_won: reader.numbers()?, spread: reader.numbers()? };
+        let king_buckets = KingBuckets(reader.bytes()?);
+        let (width, output_buckets) = (usize::from(width), usize::from(output_buckets));
+        let shape = Shape { width, king_buckets, output_buckets };
+        require("width", (1..=MAX_WIDTH).contains(&width))?;
+        require("number of king buckets", king_buckets.count() <= MAX_KING_BUCKETS)?;
+        require("number of output buckets", (1..=MAX_OUTPUT_BUCKETS).contains(&output_buckets))?;
+        require("quantisation", (1..=1024).contains(&hidden_unit) && output_unit > 0)?;
+        require("scale", (1..=4096).contains(&scale))?;
+        require("win/draw/loss model", !wdl.half_won.contains(&0) && !wdl.spread.contains(&0))?;
+
+        let weights = Self {
+            shape,
+            hidden_unit,
+            output_unit,
+            scale,
+            wdl,
+            input_weights: reader.weights(shape.inputs() * width)?,
+            hidden_biases: reader.weights(width)?,
+            output_weights: reader.weights(output_buckets * 2 * width)?,
+            output_biases: reader.weights(output_buckets)?,
+        };
+        // The output kernel multiplies a neuron by its weight in 16 bits.
+        let fits = |&weight: &i16| weight.checked_mul(hidden_unit as i16).is_some();
+        require("largest output weight", weights.output_weights.iter().all(fits))?;
+        if reader.0.len() == checksum.len() { Ok(weights) } else { Err(NetworkError::Damaged) }
+    }
+
+    /// The contents of its file.
+    pub fn encode(&self) -> Vec<u8> {
+        let (width, output_buckets) = (self.shape.width as u16, self.shape.output_buckets as u16);
+        let layout = [VERSION, MIRRORED_PIECE_SQUARES, width, output_buckets];
+        let units = [self.hidden_unit, self.output_unit, self.scale];
+        let header = [&layout[..], &units, &self.wdl.half_won, &self.wdl.spread].concat();
+        let layers =
+            [&self.input_weights, &self.hidden_biases, &self.output_weights, &self.output_biases];
+
+        let mut bytes = MAGIC.to_vec();
+        bytes.extend(header.iter().flat_map(|number| number.to_le_bytes()));
+        bytes.extend(self.shape.king_buckets.0);
+        bytes.extend(layers.into_iter().flatten().flat_map(|weight| weight.to_le_bytes()));
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes
+    }
+}
+
+fn require(field: &'static str, in_range: bool) -> Result<(), NetworkError> {
+    in_range.then_some(()).ok_or(NetworkError::OutOfRange(field))
+}
+
+struct Reader<'a>(&'a [u8]);
+
+impl Reader<'_> {
+    fn bytes<const N: usize>(&mut self) -> Result<[u8; N], NetworkError> {
+        let (bytes, rest) = self.0.split_first_chunk().ok_or(NetworkError::Damaged)?;
+        self.0 = rest;
+        Ok(*bytes)
+    }
+
+    fn numbers<const N: usize>(&mut self) -> Result<[u16; N], NetworkError> {
+        let numbers = self.weights(N)?;
+        Ok(std::array::from_fn(|index| numbers[index].cast_unsigned()))
+    }
+
+    fn weights(&mut self, count: usize) -> Result<Vec<i16>, NetworkError> {
+        let bytes = self.0.split_off(..2 * count).ok_or(NetworkError::Damaged)?;
+        Ok(bytes.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair)).collect())
+    }
+}

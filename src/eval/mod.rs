@@ -1,0 +1,17 @@
+//! The evaluation: a quantised network with one hidden layer, updated move by move.
+
+mod accumulators;
+mod bare_king;
+mod file;
+pub mod inputs;
+mod kernels;
+mod network;
+#[cfg(test)]
+mod tests;
+mod wdl;
+
+pub use accumulators::Evaluator;
+pub use bare_king::bare_king_score;
+pub use file::{MAX_OUTPUT_BUCKETS, MAX_WIDTH, NetworkError, Shape, Weights};
+pub use network::Network;
+pub use wdl::WdlModel;

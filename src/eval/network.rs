@@ -1,0 +1,128 @@
+//! A network laid out for the vector kernels.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use bytemuck::Zeroable;
+use once_cell::sync::Lazy;
+
+use super::inputs::output_bucket;
+use super::kernels::{self, BLOCK, Block};
+use super::{NetworkError, Shape, WdlModel, Weights};
+use crate::cpu::Cpu;
+
+/// The file of the network that is built in.
+const EMBEDDED: &[u8] = include_bytes!(env!("JADOUBE_NETWORK"));
+
+/// Evaluations stay well below the scores of proven wins.
+const MAX_EVALUATION: i64 = 15_000;
+
+/// A network that is ready to evaluate with.
+pub struct Network {
+    shape: Shape,
+    /// The blocks in one row of neurons.
+    blocks: usize,
+    input_weights: Vec<Block>,
+    hidden_biases: Vec<Block>,
+    output_weights: Vec<Block>,
+    output_biases: Vec<i64>,
+    hidden_unit: i16,
+    /// The score for each unit of the output sum, with 32 binary places.
+    score_per_unit: i64,
+    wdl: WdlModel,
+    checksum: u32,
+}
+
+impl Network {
+    /// The network that is built in.
+    pub fn embedded() -> Arc<Self> {
+        static DECODED: Lazy<Arc<Network>> =
+            Lazy::new(|| Arc::new(Network::new(&Weights::embedded())));
+        Arc::clone(&DECODED)
+    }
+
+    /// Reads a network file.
+    pub fn load(path: &Path) -> Result<Self, NetworkError> {
+        Ok(Self::new(&Weights::load(path)?))
+    }
+
+    /// Lays out `weights`, padding each row with idle neurons.
+    pub fn new(weights: &Weights) -> Self {
+        let width = weights.shape.width;
+        let blocks = width.div_ceil(BLOCK);
+        let padded = |rows: &[i16]| {
+            let mut padded = vec![Block::zeroed(); rows.len() / width * blocks];
+            for (target, row) in padded.chunks_mut(blocks).zip(rows.chunks(width)) {
+                bytemuck::cast_slice_mut(target)[..width].copy_from_slice(row);
+            }
+            padded
+        };
+        let unit = i64::from(weights.hidden_unit);
+        let sum_for_one = unit * unit * i64::from(weights.output_unit);
+        Self {
+            shape: weights.shape,
+            blocks,
+            input_weights: padded(&weights.input_weights),
+            hidden_biases: padded(&weights.hidden_biases),
+            output_weights: padded(&weights.output_weights),
+            output_biases: weights
+                .output_biases
+                .iter()
+                .map(|&bias| i64::from(bias) * unit)
+                .collect(),
+            hidden_unit: weights.hidden_unit.cast_signed(),
+            score_per_unit: (i64::from(weights.scale) << 32) / sum_for_one,
+            wdl: weights.wdl,
+            checksum: crc32fast::hash(bytemuck::cast_slice(&weights.input_weights))
+                ^ crc32fast::hash(bytemuck::cast_slice(&weights.output_weights)),
+        }
+    }
+
+    /// The sizes of its layers.
+    pub fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    /// What its scores mean.
+    pub fn wdl(&self) -> &WdlModel {
+        &self.wdl
+    }
+
+    /// Tells one network from another.
+    pub fn checksum(&self) -> u32 {
+        self.checksum
+    }
+
+    #[inline(always)]
+    pub(super) fn blocks(&self) -> usize {
+        self.blocks
+    }
+
+    pub(super) fn hidden_biases(&self) -> &[Block] {
+        &self.hidden_biases
+    }
+
+    #[inline(always)]
+    pub(super) fn row(&self, input: usize) -> &[Block] {
+        &self.input_weights[input * self.blocks..][..self.blocks]
+    }
+
+    /// The score for the mover's and the opponent's hidden neurons.
+    #[inline(always)]
+    pub(super) fn output(&self, cpu: impl Cpu, neurons: [&[Block]; 2], men: usize) -> i32 {
+        let bucket = output_bucket(men, self.shape.output_buckets);
+        let (ours, theirs) = self.output_weights[bucket * 2 * self.blocks..].split_at(self.blocks);
+        let weights = [ours, &theirs[..self.blocks]];
+        let sum = kernels::weighted_squares(cpu, neurons, weights, self.hidden_unit);
+        let scaled =
+            (i64::from(sum) + self.output_biases[bucket]).saturating_mul(self.score_per_unit);
+        (scaled / (1 << 32)).clamp(-MAX_EVALUATION, MAX_EVALUATION) as i32
+    }
+}
+
+impl Weights {
+    /// The network that is built in.
+    pub fn embedded() -> Self {
+        Self::decode(EMBEDDED).expect("the embedded network is valid")
+    }
+}

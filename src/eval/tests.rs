@@ -1,0 +1,140 @@
+use std::sync::Arc;
+
+use shakmaty::{CastlingMode, Position};
+
+use super::inputs::{KingBuckets, View, output_bucket};
+use super::*;
+use crate::board::tests::{board, random_games};
+use crate::board::{Board, Move};
+use crate::cpu::{Level, SCALAR, dispatch};
+
+/// A network of an awkward width, with every feature of the format in use.
+fn random_weights() -> Weights {
+    let mut dice = fastrand::Rng::with_seed(2);
+    let king_buckets = KingBuckets(std::array::from_fn(|square| (square % 3) as u8));
+    let shape = Shape { width: 150, king_buckets, output_buckets: 8 };
+    let mut list = |len, most: i16| (0..len).map(|_| dice.i16(-most..=most)).collect();
+    Weights {
+        shape,
+        hidden_unit: 255,
+        output_unit: 64,
+        scale: 400,
+        wdl: WdlModel { half_won: [300, 200], spread: [70, 90] },
+        input_weights: list(shape.inputs() * shape.width, 60),
+        hidden_biases: list(shape.width, 100),
+        output_weights: list(16 * shape.width, 127),
+        output_biases: list(8, 5000),
+    }
+}
+
+/// The network's definition, with nothing clever in it.
+fn plain_evaluation(weights: &Weights, board: &Board) -> f64 {
+    let (width, unit) = (weights.shape.width, f64::from(weights.hidden_unit));
+    let bucket = output_bucket(board.occupied().count(), weights.shape.output_buckets);
+    let mut output = f64::from(weights.output_biases[bucket]) / unit;
+    for (half, side) in [board.turn(), !board.turn()].into_iter().enumerate() {
+        let view = View::new(&weights.shape.king_buckets, side, board.king(side));
+        for neuron in 0..width {
+            let input = |square| view.input(board.piece_at(square).unwrap(), square);
+            let weight = |square| weights.input_weights[input(square) * width + neuron];
+            let sum: i16 = board.occupied().into_iter().map(weight).sum();
+            let active = (f64::from(sum + weights.hidden_biases[neuron]) / unit).clamp(0.0, 1.0);
+            output += active
+                * active
+                * f64::from(weights.output_weights[(bucket * 2 + half) * width + neuron]);
+        }
+    }
+    output * f64::from(weights.scale) / f64::from(weights.output_unit)
+}
+
+fn fresh_evaluation(network: &Arc<Network>, board: &Board) -> i32 {
+    let mut evaluator = Evaluator::new(Arc::clone(network));
+    evaluator.reset(SCALAR, board);
+    evaluator.evaluate(SCALAR, board)
+}
+
+#[test]
+fn lazy_updates_equal_the_definition_on_every_instruction_set() {
+    let weights = random_weights();
+    let network = Arc::new(Network::new(&weights));
+    let mut dice = fastrand::Rng::with_seed(3);
+    for level in Level::available() {
+        let mut evaluator = Evaluator::new(Arc::clone(&network));
+        for game in random_games(12) {
+            let boards: Vec<_> = game.iter().map(|turn| Board::from_position(&turn.0)).collect();
+            dispatch!(level, cpu => evaluator.reset(cpu, &boards[0]));
+            // Wander up and down the game, and look only now and then.
+            let mut ply = 0;
+            while ply + 1 < game.len() {
+                if ply > 0 && dice.u8(..4) == 0 {
+                    evaluator.pop();
+                    ply -= 1;
+                } else {
+                    evaluator.push(&boards[ply], Move::from_shakmaty(game[ply].1));
+                    ply += 1;
+                }
+                if dice.u8(..5) == 0 {
+                    let score = dispatch!(level, cpu => evaluator.evaluate(cpu, &boards[ply]));
+                    assert_eq!(score, fresh_evaluation(&network, &boards[ply]), "{level:?}");
+                    assert!(
+                        (f64::from(score) - plain_evaluation(&weights, &boards[ply])).abs() < 1.1
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn swapping_the_colours_keeps_the_movers_score() {
+    let network = Network::embedded();
+    for (position, _) in random_games(6).iter().flatten().step_by(7) {
+        let setup = position.to_setup(shakmaty::EnPassantMode::Legal).into_mirrored();
+        let swapped = setup.position(CastlingMode::Chess960).unwrap();
+        let score = |position| fresh_evaluation(&network, &Board::from_position(position));
+        assert_eq!(score(position), score(&swapped));
+    }
+}
+
+#[test]
+fn a_file_reads_back_and_any_damage_is_named() {
+    let weights = random_weights();
+    let bytes = weights.encode();
+    assert_eq!(Weights::decode(&bytes).unwrap(), weights);
+
+    let error = |bytes: &[u8]| Weights::decode(bytes).unwrap_err().to_string();
+    let changed =
+        |index: usize| [&bytes[..index], &[bytes[index] ^ 2], &bytes[index + 1..]].concat();
+    assert_eq!(error(b"hello"), "not a Jadoube network");
+    assert!(error(&changed(8)).contains("format version 3"));
+    for damaged in [&bytes[..9], &bytes[..40], &bytes[..bytes.len() - 1], &changed(1000)] {
+        assert!(error(damaged).contains("damaged"));
+    }
+    assert!(
+        error(&Weights { hidden_unit: 0, ..weights.clone() }.encode()).contains("quantisation")
+    );
+    assert!(error(&Weights { hidden_unit: 999, ..weights }.encode()).contains("output weight"));
+}
+
+#[test]
+fn a_hundred_centipawns_wins_half_of_the_games() {
+    let model = random_weights().wdl;
+    for board in [Board::startpos(), board("4k3/8/8/8/8/8/4P3/4K3 w - - 0 1")] {
+        let score = model.score(100, &board);
+        assert_eq!(model.centipawns(score, &board), 100);
+        assert!(model.per_mille(score, &board)[0].abs_diff(500) <= 2);
+        for score in (-32_000..32_000).step_by(37) {
+            assert_eq!(model.per_mille(score, &board).iter().sum::<u32>(), 1000);
+        }
+    }
+}
+
+#[test]
+fn a_bare_king_is_driven_to_a_corner_where_it_can_be_mated() {
+    let score = |fen| bare_king_score(&board(fen));
+    assert!(score("7k/8/5K2/8/8/8/8/R7 w - - 0 1") > score("8/8/5K2/8/3k4/8/8/R7 w - - 0 1"));
+    assert!(score("7k/8/5K2/8/8/8/8/1NB5 w - - 0 1") > score("k7/8/2K5/8/8/8/8/1NB5 w - - 0 1"));
+    assert!(score("7k/8/5K2/8/8/8/8/R7 b - - 0 1").unwrap() < 0);
+    assert_eq!(score("7k/8/5K2/8/8/8/8/NN6 w - - 0 1"), None);
+    assert_eq!(score("7k/7p/5K2/8/8/8/8/R7 w - - 0 1"), None);
+}

@@ -1,0 +1,155 @@
+//! How well moves have done, by several descriptions of "the same move".
+
+use bytemuck::Zeroable;
+use shakmaty::Bitboard;
+
+use crate::board::{Board, Move, Piece};
+
+/// Every table's values stay within plus and minus this.
+const LIMIT: i32 = 16_384;
+const PAWN_STRUCTURES: usize = 512;
+
+/// A running verdict in which old news fades.
+#[derive(Clone, Copy, Zeroable)]
+pub(super) struct Record(i16);
+
+impl Record {
+    #[inline(always)]
+    pub fn get(self) -> i32 {
+        self.0.into()
+    }
+
+    /// The nearer the value is to a limit, the less a bonus towards that limit adds.
+    #[inline(always)]
+    pub fn reward(&mut self, bonus: i32) {
+        let bonus = bonus.clamp(-LIMIT / 4, LIMIT / 4);
+        self.0 += (bonus - self.get() * bonus.abs() / LIMIT) as i16;
+    }
+}
+
+/// A move described by its man and its target.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Arrival(u16);
+
+impl Arrival {
+    const COUNT: usize = Piece::COUNT * 64;
+    /// For a null move, or a ply before the root. No pawn ever arrives on its own first rank.
+    pub const NONE: Self = Self(Piece::WhitePawn as u16 * 64);
+
+    #[inline(always)]
+    pub fn of(board: &Board, mv: Move) -> Self {
+        Self(board.mover(mv) as u16 * 64 + mv.to() as u16)
+    }
+
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        usize::from(self.0).min(Self::COUNT - 1)
+    }
+}
+
+/// A quiet move described by its side, its squares, and whether each of those is attacked.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Route(u16);
+
+impl Route {
+    const COUNT: usize = 8 * 4096;
+
+    #[inline(always)]
+    pub fn of(board: &Board, mv: Move, attacked: Bitboard) -> Self {
+        let danger =
+            u16::from(attacked.contains(mv.from())) * 2 + u16::from(attacked.contains(mv.to()));
+        Self((board.turn() as u16 * 4 + danger) * 4096 + mv.squares_index() as u16)
+    }
+}
+
+/// The moves 1, 2 and 4 plies before a node.
+pub(super) type Recent = [Arrival; 3];
+
+type ByArrival<T> = [T; Arrival::COUNT];
+
+#[derive(Zeroable)]
+pub(super) struct Histories {
+    routes: [Record; Route::COUNT],
+    /// By the victim's role, or 0 for a promotion that takes nothing.
+    captures: ByArrival<[Record; 8]>,
+    /// By an earlier move, then by this one.
+    continuations: ByArrival<ByArrival<Record>>,
+    pawn_structures: [ByArrival<Record>; PAWN_STRUCTURES],
+}
+
+impl Histories {
+    #[inline(always)]
+    fn route(&self, route: Route) -> i32 {
+        self.routes[usize::from(route.0) % Route::COUNT].get()
+    }
+
+    /// A quiet move's record, for pruning and reducing.
+    #[inline(always)]
+    pub fn quiet(&self, route: Route, arrival: Arrival, recent: &Recent) -> i32 {
+        let after = |earlier: Arrival| self.continuations[earlier.index()][arrival.index()].get();
+        self.route(route) + after(recent[0]) + after(recent[1])
+    }
+
+    /// A quiet move's record with the finer tables too, for ordering.
+    #[inline(always)]
+    pub fn quiet_order(
+        &self,
+        board: &Board,
+        route: Route,
+        arrival: Arrival,
+        recent: &Recent,
+    ) -> i32 {
+        self.quiet(route, arrival, recent)
+            + self.continuations[recent[2].index()][arrival.index()].get() / 2
+            + self.pawn_structures[board.pawn_key() as usize % PAWN_STRUCTURES][arrival.index()]
+                .get()
+    }
+
+    /// The record of a capture or promotion.
+    #[inline(always)]
+    pub fn noisy(&self, board: &Board, mv: Move) -> i32 {
+        self.captures[Arrival::of(board, mv).index()][victim_index(board, mv)].get()
+    }
+
+    #[inline(always)]
+    pub fn reward_noisy(&mut self, board: &Board, mv: Move, bonus: i32) {
+        self.captures[Arrival::of(board, mv).index()][victim_index(board, mv)].reward(bonus);
+    }
+
+    /// Rewards a quiet move in every table.
+    #[inline(always)]
+    pub fn reward_quiet(
+        &mut self,
+        board: &Board,
+        mv: Move,
+        attacked: Bitboard,
+        recent: &Recent,
+        bonus: i32,
+    ) {
+        let arrival = Arrival::of(board, mv);
+        self.reward_route(Route::of(board, mv, attacked), bonus);
+        self.reward_continuations(arrival, recent, bonus);
+        let structure = board.pawn_key() as usize % PAWN_STRUCTURES;
+        self.pawn_structures[structure][arrival.index()].reward(bonus);
+    }
+
+    #[inline(always)]
+    pub fn reward_route(&mut self, route: Route, bonus: i32) {
+        // Twice the pace, as a route is seen in many more situations than a continuation.
+        self.routes[usize::from(route.0) % Route::COUNT].reward(2 * bonus);
+    }
+
+    #[inline(always)]
+    pub fn reward_continuations(&mut self, arrival: Arrival, recent: &Recent, bonus: i32) {
+        for &earlier in recent {
+            if earlier != Arrival::NONE {
+                self.continuations[earlier.index()][arrival.index()].reward(bonus);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn victim_index(board: &Board, mv: Move) -> usize {
+    board.victim(mv).map_or(0, |role| role as usize)
+}

@@ -1,0 +1,114 @@
+//! The end of a node: its score, and what the histories and the hash table learn from it.
+
+use super::move_loop::Tally;
+use super::node::{Kind, Node};
+use super::score::{self, is_decisive};
+use super::state::Search;
+use super::{Bound, Score};
+use crate::cpu::Cpu;
+
+impl<C: Cpu> Search<'_, C> {
+    /// The node's score, once its moves have been searched.
+    #[inline(always)]
+    pub fn conclude(&mut self, node: &mut Node, tally: &Tally) -> Score {
+        if tally.move_count == 0 {
+            return self.score_without_moves(node);
+        }
+        let mut score = tally.best_score.min(node.ceiling);
+        let bound = match (score >= node.beta, tally.best_move.is_some()) {
+            (true, _) => Bound::Lower,
+            (false, true) => Bound::Exact,
+            (false, false) => Bound::Upper,
+        };
+        if bound == Bound::Lower && !node.is_root && !is_decisive(score) && !is_decisive(node.beta)
+        {
+            // A shallow search overshoots, so its score is drawn back towards beta.
+            score = (score * node.depth + node.beta) / (node.depth + 1);
+        }
+
+        if tally.best_move.is_some() {
+            self.reward_best_move(node, tally);
+        } else {
+            self.reward_refutation(node, score);
+            node.was_pv |= self.frame(-1).was_pv && node.depth > 3;
+        }
+        // A result that leaves out moves says nothing about the position.
+        let partial = node.excluded.is_some() || (node.is_root && self.root.open.start > 0);
+        if !partial {
+            self.store(node, node.depth, score, bound, tally.best_move);
+            self.learn_correction(node, tally, score, bound);
+        }
+        score
+    }
+
+    #[inline(always)]
+    fn score_without_moves(&self, node: &Node) -> Score {
+        if node.excluded.is_some() {
+            node.alpha
+        } else if node.board.in_check() {
+            score::mated_at(self.ply)
+        } else {
+            self.draw_score()
+        }
+    }
+
+    #[inline(always)]
+    fn bonus(&self, depth: i32) -> i32 {
+        (self.tune.bonus_per_depth() * (2 * depth - 1) / 2).min(self.tune.bonus_max())
+    }
+
+    /// Rewards the best move, and penalises those that were tried before it in vain.
+    #[inline(always)]
+    fn reward_best_move(&mut self, node: &Node, tally: &Tally) {
+        let (board, best, attacked) = (node.board, tally.best_move, tally.threats.all);
+        let bonus = self.bonus(node.depth);
+        let malus =
+            (self.tune.malus_per_depth() * (2 * node.depth - 1) / 2).min(self.tune.malus_max());
+        if best.is_noisy() {
+            self.histories.reward_noisy(board, best, bonus);
+        } else {
+            self.histories.reward_quiet(board, best, attacked, &node.recent, bonus);
+        }
+        for &failure in &tally.failures {
+            if failure.is_noisy() {
+                self.histories.reward_noisy(board, failure, -malus);
+            } else if !best.is_noisy() {
+                self.histories.reward_quiet(board, failure, attacked, &node.recent, -malus);
+            }
+        }
+        // The opponent's first choice has been refuted.
+        let (parent, before) = (*self.frame(-1), self.recent(-1));
+        if parent.route.is_some() && parent.move_count == 1 {
+            self.histories.reward_continuations(parent.arrival, &before, -malus / 2);
+        }
+    }
+
+    /// No move beat alpha, so the opponent's last move was good: the more so if that is news.
+    #[inline(always)]
+    fn reward_refutation(&mut self, node: &Node, score: Score) {
+        let (parent, before) = (*self.frame(-1), self.recent(-1));
+        let Some(route) = parent.route else { return };
+        let surprises = i32::from(node.kind != Kind::All)
+            + i32::from(parent.move_count > 8)
+            + i32::from(!node.board.in_check() && score <= node.eval - 100)
+            + i32::from(parent.eval != score::NONE && score <= -parent.eval - 80);
+        let bonus = self.bonus(node.depth) * surprises * self.tune.fail_low_bonus_percent() / 100;
+        self.histories.reward_route(route, bonus / 2);
+        self.histories.reward_continuations(parent.arrival, &before, bonus);
+    }
+
+    /// A capture's gain is no fault of the evaluation, and a bound may not tell the error's sign.
+    #[inline(always)]
+    fn learn_correction(&mut self, node: &Node, tally: &Tally, score: Score, bound: Bound) {
+        if !node.board.in_check() && !tally.best_move.is_noisy() && bound.settles(score, node.eval)
+        {
+            self.corrections.learn(
+                &self.tune,
+                node.board,
+                &node.recent,
+                score - node.eval,
+                node.depth,
+            );
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! The search past the horizon: captures only, until the position is quiet enough to evaluate.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use super::node::{Node, Request, Step};
+use super::picker::{MoveBuffer, Picker};
+use super::score::{self, is_decisive, is_loss};
+use super::state::Search;
+use super::{Bound, Score};
+use crate::board::{Board, Move, Threats};
+use crate::cpu::Cpu;
+
+/// After so many captures, only recaptures, checks and promotions are tried.
+const CAPTURES_TRIED: i32 = 2;
+
+impl<C: Cpu> Search<'_, C> {
+    /// The score of `board` once the captures have been played out.
+    #[inline(always)]
+    pub fn quiesce(&mut self, board: &Board, request: Request) -> Score {
+        self.cpu.enter(
+            #[inline(always)]
+            move || {
+                let mut node =
+                    Node::new(board, Request { depth: 0, ..request }, self.ply, self.recent(0));
+                let (Break(score) | Continue(score)) = self.quiesce_node(&mut node);
+                score
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn quiesce_node(&mut self, node: &mut Node) -> Step<Score> {
+        self.arrive(node)?;
+        self.consult_table(node)?;
+        self.evaluate(node);
+        let standing = self.stand_pat(node)?;
+        let (score, best_move) = self.search_captures(node, standing)?;
+
+        let cutoff = score >= node.beta;
+        let score = if cutoff { temper(score, node.beta) } else { score };
+        self.store(node, 0, score, if cutoff { Bound::Lower } else { Bound::Upper }, best_move);
+        Continue(score)
+    }
+
+    /// The score for capturing nothing. A side in check has no such choice.
+    #[inline(always)]
+    fn stand_pat(&mut self, node: &mut Node) -> Step<Score> {
+        if node.board.in_check() {
+            return Continue(score::mated_at(self.ply));
+        }
+        if node.estimate >= node.beta {
+            return Break(temper(node.estimate, node.beta));
+        }
+        node.alpha = node.alpha.max(node.estimate);
+        Continue(node.estimate)
+    }
+
+    #[inline(always)]
+    fn search_captures(&mut self, node: &mut Node, mut best_score: Score) -> Step<(Score, Move)> {
+        let (board, mut best_move, mut tried) = (node.board, Move::NONE, 0);
+        let (mut buffer, mut next) = (MoveBuffer::new(), *board);
+        let (mut picker, threats) = if board.in_check() {
+            (Picker::new(&mut buffer, node.known.mv), board.threats(self.cpu))
+        } else {
+            (
+                Picker::noisy(&mut buffer, node.known.mv, -self.tune.quiescence_see()),
+                Threats::default(),
+            )
+        };
+        while let Some(mv) = picker.next(self.cpu, &self.guide(node, &threats)) {
+            tried += 1;
+            if !is_loss(best_score) && self.is_futile(node, mv, tried, &mut best_score) {
+                continue;
+            }
+            self.descend(board, mv, threats.all, &mut next);
+            let request = Request { kind: node.kind, ..Request::pv(0, -node.beta, -node.alpha) };
+            let score = -self.quiesce(&next, request);
+            self.ascend();
+            self.unless_stopped()?;
+
+            best_score = best_score.max(score);
+            if !is_loss(best_score) {
+                picker.skip_quiets();
+            }
+            if score > node.alpha {
+                (best_move, node.alpha) = (mv, score);
+                if node.is_pv() {
+                    self.extend_variation(mv);
+                }
+                if score >= node.beta {
+                    break;
+                }
+            }
+        }
+        Continue((best_score, best_move))
+    }
+
+    /// Whether a capture cannot reach alpha. Raises `best_score` to what it might have reached.
+    #[inline(always)]
+    fn is_futile(&mut self, node: &Node, mv: Move, tried: i32, best_score: &mut Score) -> bool {
+        let board = node.board;
+        if board.in_check() {
+            return !board.see_at_least(self.cpu, mv, 0);
+        }
+        let recapture = mv.to() == self.frame(-1).mv.to();
+        if recapture || mv.promotion().is_some() || self.checks_directly(node, mv) {
+            return false;
+        }
+        if tried > CAPTURES_TRIED {
+            return true;
+        }
+        let base = node.eval + self.tune.quiescence_futility();
+        let hope = base + board.immediate_gain(mv);
+        let futile =
+            hope <= node.alpha || (base <= node.alpha && !board.see_at_least(self.cpu, mv, 1));
+        if futile {
+            *best_score = (*best_score).max(if hope <= node.alpha { hope } else { base });
+        }
+        futile
+    }
+}
+
+/// A score from so shallow a search is trusted only half way beyond beta.
+#[inline(always)]
+fn temper(score: Score, beta: Score) -> Score {
+    if is_decisive(score) || is_decisive(beta) { score } else { (score + beta) / 2 }
+}

@@ -1,0 +1,95 @@
+//! The root's moves, and what each iteration has found out about them.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use super::score::INFINITE;
+use super::{Bound, Job, Line, Score};
+use crate::board::Move;
+
+pub(super) struct RootMove {
+    pub mv: Move,
+    rank: i32,
+    /// The latest score, or `-INFINITE` if the move is only known to be worse than another.
+    pub score: Score,
+    /// Where the next aspiration window is centred.
+    pub average: Option<Score>,
+    pub nodes: u64,
+    bound: Bound,
+    depth: u32,
+    seldepth: u32,
+    continuation: Vec<Move>,
+}
+
+impl RootMove {
+    /// Notes that the move is the first or the best so far, within the window `alpha..beta`.
+    pub fn record(
+        &mut self,
+        score: Score,
+        window: Range<Score>,
+        reach: (u32, u32),
+        continuation: &[Move],
+    ) {
+        self.score = score;
+        self.average = Some(self.average.map_or(score, |average| (average + score) / 2));
+        self.bound = match score {
+            _ if score <= window.start => Bound::Upper,
+            _ if score >= window.end => Bound::Lower,
+            _ => Bound::Exact,
+        };
+        (self.depth, self.seldepth) = reach;
+        // A move that fails high has no line of its own, and the old one still gives a ponder move.
+        if self.bound == Bound::Exact || !continuation.is_empty() {
+            continuation.clone_into(&mut self.continuation);
+        }
+    }
+
+    pub fn line(&self) -> Line {
+        let Self { depth, seldepth, score, bound, .. } = *self;
+        Line { depth, seldepth, score, bound, pv: [&[self.mv], &self.continuation[..]].concat() }
+    }
+}
+
+/// The root's moves, best first.
+pub(super) struct RootMoves {
+    pub moves: Vec<RootMove>,
+    /// The moves that compete for the line being searched.
+    pub open: Range<usize>,
+    /// The iteration under way.
+    pub depth: u32,
+}
+
+impl RootMoves {
+    pub fn new(job: &Job) -> Self {
+        let unsearched = job.candidates.iter().map(|candidate| RootMove {
+            mv: candidate.mv,
+            rank: candidate.rank,
+            score: -INFINITE,
+            average: None,
+            nodes: 0,
+            bound: Bound::None,
+            depth: 0,
+            seldepth: 0,
+            continuation: Vec::new(),
+        });
+        let mut root = Self { moves: unsearched.collect(), open: 0..0, depth: 0 };
+        root.sort(0..root.moves.len());
+        root
+    }
+
+    /// Opens line number `line` to the best-ranked moves that have no line yet.
+    pub fn open_line(&mut self, line: usize) {
+        let rank = self.moves[line].rank;
+        self.open = line..self.moves.partition_point(|root_move| root_move.rank >= rank);
+    }
+
+    /// The place of `mv`, if it competes for the current line.
+    pub fn find_open(&self, mv: Move) -> Option<usize> {
+        self.open.clone().find(|&index| self.moves[index].mv == mv)
+    }
+
+    /// Stable, so that moves without a score keep their order from earlier iterations.
+    pub fn sort(&mut self, range: Range<usize>) {
+        self.moves[range].sort_by_key(|root_move| Reverse((root_move.rank, root_move.score)));
+    }
+}

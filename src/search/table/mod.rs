@@ -1,0 +1,180 @@
+//! The hash table that all threads share.
+//!
+//! It takes no locks. An entry's check bits and its data are separate atomics, so a race, like a
+//! key collision, can pair them wrongly. The search therefore checks every stored move.
+
+mod entry;
+
+use std::io;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU64};
+
+use bytemuck::Zeroable;
+
+pub use entry::Entry;
+
+use super::Bound;
+use crate::cpu::memory::{HugeSlice, prefetch};
+
+/// The entries in a bucket.
+const WAYS: usize = 3;
+/// The plies of depth that an entry's claim to its place loses with each search.
+const DEPTH_PER_AGE: i32 = 6;
+
+/// Half a cache line. The high bits of a key choose the bucket, and the low 16 are its check.
+#[derive(Zeroable)]
+#[repr(C, align(32))]
+struct Bucket {
+    /// Packed entries; 0 is an empty place.
+    data: [AtomicU64; WAYS],
+    checks: [AtomicU16; WAYS],
+}
+
+const _: () = assert!(size_of::<Bucket>() == 32);
+
+impl Bucket {
+    #[inline(always)]
+    fn find(&self, key: u64) -> Option<usize> {
+        self.checks.iter().position(|check| check.load(Relaxed) == key as u16)
+    }
+
+    #[inline(always)]
+    fn entry(&self, way: usize) -> Entry {
+        Entry::unpack(self.data[way].load(Relaxed))
+    }
+
+    #[inline(always)]
+    fn write(&self, way: usize, check: u16, data: u64) {
+        self.checks[way].store(check, Relaxed);
+        self.data[way].store(data, Relaxed);
+    }
+}
+
+/// What earlier searches found out about positions.
+pub struct Table {
+    buckets: HugeSlice<Bucket>,
+    age: AtomicU8,
+}
+
+impl Table {
+    /// An empty table of so many MiB, and at least one. Its pages are not touched until it is
+    /// used, so [`clear`](Self::clear) it before a clock runs.
+    pub fn new(mebibytes: usize) -> io::Result<Self> {
+        let buckets = mebibytes.max(1).saturating_mul((1 << 20) / size_of::<Bucket>());
+        Ok(Self { buckets: HugeSlice::zeroed(buckets)?, age: AtomicU8::new(0) })
+    }
+
+    /// Its size in MiB.
+    pub fn mebibytes(&self) -> usize {
+        size_of_val(&*self.buckets) >> 20
+    }
+
+    /// Empties one of `parts` equal parts, so that each thread can take one.
+    pub fn clear(&self, part: usize, parts: usize) {
+        let share = self.buckets.len().div_ceil(parts);
+        for bucket in self.buckets.iter().skip(part * share).take(share) {
+            (0..WAYS).for_each(|way| bucket.write(way, 0, 0));
+        }
+        self.age.store(0, Relaxed);
+    }
+
+    /// Marks all entries as one search older.
+    pub fn advance_age(&self) {
+        self.age.store((self.age.load(Relaxed) + 1) % Entry::AGES, Relaxed);
+    }
+
+    /// How many of a thousand places hold an entry of this search.
+    pub fn hashfull(&self) -> u32 {
+        let age = self.age.load(Relaxed);
+        let sample = self.buckets.iter().flat_map(|bucket| &bucket.data).take(1000);
+        let current = |&data: &u64| data != 0 && Entry::unpack(data).age == age;
+        sample.map(|data| data.load(Relaxed)).filter(current).count() as u32
+    }
+
+    #[inline(always)]
+    fn bucket(&self, key: u64) -> &Bucket {
+        &self.buckets[((u128::from(key) * self.buckets.len() as u128) >> 64) as usize]
+    }
+
+    /// Starts loading the bucket of `key`.
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64) {
+        prefetch(self.bucket(key));
+    }
+
+    /// What is stored for `key`.
+    #[inline(always)]
+    pub fn probe(&self, key: u64) -> Option<Entry> {
+        let bucket = self.bucket(key);
+        let data = bucket.data[bucket.find(key)?].load(Relaxed);
+        (data != 0).then(|| Entry::unpack(data))
+    }
+
+    /// Stores `entry`, unless this search has already looked much deeper at the position.
+    #[inline(always)]
+    pub fn store(&self, key: u64, mut entry: Entry) {
+        let bucket = self.bucket(key);
+        entry.age = self.age.load(Relaxed);
+        let Some(way) = bucket.find(key) else {
+            return bucket.write(least_valuable(bucket, entry.age), key as u16, entry.pack());
+        };
+        let old = bucket.entry(way);
+        if !entry.mv.is_some() {
+            entry.mv = old.mv;
+        }
+        let much_deeper = old.depth >= entry.depth + 4 + 2 * i32::from(entry.was_pv);
+        if much_deeper && old.age == entry.age && entry.bound != Bound::Exact {
+            entry = Entry { mv: entry.mv, ..old };
+        }
+        bucket.data[way].store(entry.pack(), Relaxed);
+    }
+}
+
+#[inline(always)]
+fn least_valuable(bucket: &Bucket, age: u8) -> usize {
+    let value = |&way: &usize| {
+        let entry = bucket.entry(way);
+        entry.depth - DEPTH_PER_AGE * i32::from(age.wrapping_sub(entry.age) % Entry::AGES)
+    };
+    (0..WAYS).min_by_key(value).unwrap_or(0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Move;
+
+    fn entry(depth: i32) -> Entry {
+        let mv = Move::from_bits(0xf123);
+        Entry { mv, score: -31_990, eval: -7, depth, bound: Bound::Lower, was_pv: true, age: 0 }
+    }
+
+    #[test]
+    fn an_entry_reads_back_until_every_part_is_cleared() {
+        let table = Table::new(1).unwrap();
+        assert_eq!(table.probe(0), None);
+        for key in [0, 77, u64::MAX] {
+            table.store(key, entry(9));
+            assert_eq!(table.probe(key), Some(entry(9)));
+        }
+        (0..7).for_each(|part| table.clear(part, 7));
+        assert_eq!([0, 77, u64::MAX].map(|key| table.probe(key)), [None; 3]);
+    }
+
+    #[test]
+    fn a_full_bucket_gives_up_its_shallowest_entry() {
+        let table = Table::new(1).unwrap();
+        for (key, depth) in [(1, 9), (2, 3), (3, 7), (4, 1)] {
+            table.store(key, entry(depth));
+        }
+        assert_eq!([1, 2, 3, 4].map(|key| table.probe(key).is_some()), [true, false, true, true]);
+    }
+
+    #[test]
+    fn a_deep_result_and_its_move_survive_a_shallow_visit() {
+        let table = Table::new(1).unwrap();
+        table.store(1, entry(20));
+        table.store(1, Entry { mv: Move::NONE, ..entry(2) });
+        assert_eq!(table.probe(1), Some(entry(20)));
+    }
+}

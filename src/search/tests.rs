@@ -1,0 +1,111 @@
+//! What must hold whichever network is embedded.
+
+use std::sync::Arc;
+
+use super::*;
+use crate::board::tests::{board, random_games};
+use crate::board::{Board, Move};
+use crate::cpu::{Level, SCALAR};
+use crate::eval::Network;
+
+fn job(board: Board, depth: u32) -> Job {
+    let job = Job::new(board, Network::embedded(), Arc::new(Table::new(1).unwrap()));
+    Job { budget: Budget { depth: Some(depth), ..Budget::default() }, ..job }
+}
+
+fn run(job: &Job) -> Vec<Line> {
+    std::thread::scope(|scope| {
+        let search = || Searcher::new().run(job, 0, &mut |_| {}).lines;
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+        thread.spawn_scoped(scope, search).unwrap().join().unwrap()
+    })
+}
+
+fn play_out(mut board: Board, pv: &[Move]) -> Board {
+    for &mv in pv {
+        assert!(board.is_legal(SCALAR, mv), "{mv:?} in {pv:?}");
+        board = board.play(SCALAR, mv);
+    }
+    board
+}
+
+fn random_boards(step: usize) -> Vec<Board> {
+    random_games(12)
+        .iter()
+        .flatten()
+        .step_by(step)
+        .map(|turn| Board::from_position(&turn.0))
+        .collect()
+}
+
+#[test]
+fn every_instruction_set_searches_the_same_tree() {
+    for board in random_boards(150) {
+        let answer = |level| {
+            let job = Job { level, ..job(board, 8) };
+            (run(&job), job.control.nodes())
+        };
+        let answers: Vec<_> = Level::available().into_iter().map(answer).collect();
+        assert!(answers.iter().all(|answer| *answer == answers[0]));
+    }
+}
+
+#[test]
+fn lines_are_legal_ordered_and_end_in_the_mates_that_they_claim() {
+    let mut mates = 0;
+    for board in random_boards(13) {
+        let lines = run(&Job { multipv: 3, ..job(board, 6) });
+        assert_eq!(lines.len(), board.count_moves(SCALAR).min(3));
+        assert!(lines.is_sorted_by_key(|line| -line.score));
+        for line in lines {
+            let end = play_out(board, &line.pv);
+            if score::is_mate(line.score) {
+                assert!(end.in_check() && end.count_moves(SCALAR) == 0, "{line:?}");
+                assert_eq!(line.pv.len() as Score, score::MATE - line.score.abs());
+                mates += 1;
+            }
+        }
+    }
+    assert!(mates > 0);
+}
+
+#[test]
+fn a_search_that_is_stopped_anywhere_still_has_a_legal_line() {
+    for (board, nodes) in random_boards(29).into_iter().zip((1..).step_by(97)) {
+        let budget = Budget { nodes: Some(nodes), ..Budget::default() };
+        let job = Job { budget, ..job(board, 1) };
+        let lines = run(&job);
+        play_out(board, &lines[0].pv);
+        assert!(lines[0].score.abs() < score::MATE);
+        assert!(job.control.nodes() <= nodes.max(256) + 1);
+    }
+}
+
+#[test]
+fn a_higher_rank_beats_a_mate() {
+    let mut job = job(board("6k1/5ppp/8/8/8/8/7P/R3K3 w - - 0 1"), 5);
+    assert_eq!(score::moves_to_mate(run(&job)[0].score), Some(1));
+    job.control = Arc::new(Control::new(1));
+    job.candidates[0].rank = 1;
+    assert_eq!(run(&job)[0].pv[0], job.candidates[0].mv);
+}
+
+#[test]
+fn contempt_is_the_price_of_a_draw_for_either_side() {
+    for fen in ["7k/8/8/8/3K4/8/8/8 w - - 0 1", "7k/8/8/8/3K4/8/8/8 b - - 0 1"] {
+        assert_eq!(run(&Job { contempt: 30, ..job(board(fen), 5) })[0].score, -30);
+    }
+}
+
+#[test]
+fn the_vote_follows_a_proof_and_otherwise_the_majority() {
+    let verdict = |bits, score| {
+        let pv = vec![Move::from_bits(bits)];
+        Verdict { lines: vec![Line { depth: 9, seldepth: 9, score, bound: Bound::Exact, pv }] }
+    };
+    let job = Job { budget: Budget::default(), ..job(Board::startpos(), 1) };
+    let winner = |verdicts: &[Verdict]| vote(&job, verdicts).lines[0].pv[0].bits();
+    assert_eq!(winner(&[verdict(1, 25), verdict(2, 20), verdict(2, 20)]), 2);
+    assert_eq!(winner(&[verdict(1, 900), verdict(1, 900), verdict(2, score::MATE - 9)]), 2);
+    assert_eq!(winner(&[verdict(1, 20), verdict(2, 20)]), 1);
+}
