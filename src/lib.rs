@@ -6,9 +6,11 @@ mod cpu;
 mod engine;
 mod eval;
 mod files;
+#[cfg(feature = "lab")]
+mod lab;
 mod rules;
-mod tablebase;
 mod search;
+mod tablebase;
 
 pub use engine::{Bound, Clock, Event, Info, Limits, Line, Move, Outcome, Score, Wdl};
 pub use rules::{DrawClaim, Ending, FenError, Game, Illegality, MoveError, Side};
@@ -16,6 +18,10 @@ pub use rules::{DrawClaim, Ending, FenError, Game, Illegality, MoveError, Side};
 /// The rest of the crate, for its own binary, tests and benchmarks. It promises nothing.
 #[doc(hidden)]
 pub mod internal {
+    #[cfg(feature = "lab")]
+    pub mod lab {
+        pub use crate::lab::*;
+    }
     pub mod eval {
         pub use crate::eval::*;
     }

@@ -2,6 +2,8 @@
 
 pub mod args;
 mod error;
+#[cfg(feature = "lab")]
+mod lab;
 pub mod terminal;
 
 use std::process::ExitCode;
@@ -19,11 +21,18 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Make networks: self-play, training, and the whole loop
+    #[cfg(feature = "lab")]
+    Lab(lab::Args),
+}
 
 impl Command {
     fn run(self) -> Result {
-        match self {}
+        match self {
+            #[cfg(feature = "lab")]
+            Self::Lab(args) => lab::run(args),
+        }
     }
 }
 

@@ -1,0 +1,136 @@
+//! The lab's folder. What is in it is the whole state of the loop.
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::Write;
+use std::ops::AddAssign;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::games::GameFile;
+use super::{LabError, Result};
+use crate::eval::Weights;
+
+/// How much self-play there is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+pub struct Totals {
+    /// Whole games.
+    pub games: u64,
+    /// Moves played, each a labelled position.
+    pub positions: u64,
+    /// Nodes searched.
+    pub nodes: u64,
+}
+
+impl AddAssign for Totals {
+    fn add_assign(&mut self, other: Self) {
+        self.games += other.games;
+        self.positions += other.positions;
+        self.nodes += other.nodes;
+    }
+}
+
+/// A game file, counted.
+#[derive(Clone)]
+pub(super) struct Batch {
+    pub file: GameFile,
+    pub totals: Totals,
+    bytes: u64,
+}
+
+/// `games/` holds game files, `networks/` each generation's network, and `log.jsonl` their story.
+pub struct Folder {
+    root: PathBuf,
+    counted: HashMap<PathBuf, Batch>,
+}
+
+impl Folder {
+    /// `jadoube` in the user's cache folder.
+    pub fn default_path() -> PathBuf {
+        let cache =
+            std::env::var_os("XDG_CACHE_HOME").filter(|path| !path.is_empty()).map(PathBuf::from);
+        cache
+            .unwrap_or_else(|| std::env::home_dir().unwrap_or_default().join(".cache"))
+            .join("jadoube")
+    }
+
+    /// Opens the folder, and makes it if need be.
+    pub fn open(root: &Path) -> Result<Self> {
+        for part in ["games", "networks"] {
+            fs::create_dir_all(root.join(part)).map_err(LabError::at(root))?;
+        }
+        Ok(Self { root: root.into(), counted: HashMap::new() })
+    }
+
+    /// Where game files go.
+    pub fn games_path(&self) -> PathBuf {
+        self.root.join("games")
+    }
+
+    /// Where a generation's network is kept.
+    pub fn network_path(&self, generation: u32) -> PathBuf {
+        self.root.join("networks").join(format!("{generation:04}.nnue"))
+    }
+
+    /// The last generation and its network.
+    pub fn newest_network(&self) -> Result<Option<(u32, Weights)>> {
+        let number = |path: &PathBuf| path.file_stem()?.to_str()?.parse::<u32>().ok();
+        let newest = list(&self.root.join("networks"), "nnue")?.iter().filter_map(number).max();
+        let load = |generation| {
+            let path = self.network_path(generation);
+            Ok((generation, Weights::load(&path).map_err(LabError::at(&path))?))
+        };
+        newest.map(load).transpose()
+    }
+
+    pub(super) fn save_network(&self, generation: u32, weights: &Weights) -> Result<()> {
+        let path = self.network_path(generation);
+        crate::files::replace(&path, &weights.encode()).map_err(LabError::at(&path))
+    }
+
+    pub(super) fn log(&self, entry: &impl serde::Serialize) -> Result<()> {
+        let path = self.root.join("log.jsonl");
+        let line = serde_json::to_string(entry).map_err(LabError::at(&path))?;
+        let mut file =
+            File::options().create(true).append(true).open(&path).map_err(LabError::at(&path))?;
+        writeln!(file, "{line}").map_err(LabError::at(&path))
+    }
+
+    /// All game files, newest first. Each damaged one is passed to `warn`, once.
+    pub(super) fn batches(&mut self, warn: &(dyn Fn(String) + Sync)) -> Result<Vec<Batch>> {
+        let count = |path: PathBuf| {
+            let bytes = fs::metadata(&path).map_err(LabError::at(&path))?.len();
+            if let Some(batch) = self.counted.get(&path).filter(|batch| batch.bytes == bytes) {
+                return Ok(batch.clone());
+            }
+            let (file, mut totals) = (GameFile::open(&path)?, Totals::default());
+            let unread = file.read(|game| {
+                totals +=
+                    Totals { games: 1, positions: game.turns.len() as u64, nodes: game.nodes };
+            })?;
+            if unread > 0 {
+                warn(format!("{}: the last {unread} bytes are not whole games", path.display()));
+            }
+            Ok(Batch { file, totals, bytes })
+        };
+        let paths = list(&self.games_path(), "games")?;
+        let mut batches: Vec<Batch> = paths.into_par_iter().map(count).collect::<Result<_>>()?;
+        batches.sort_by_key(|batch| std::cmp::Reverse(batch.file.created));
+        self.counted =
+            batches.iter().map(|batch| (batch.file.path.clone(), batch.clone())).collect();
+        Ok(batches)
+    }
+}
+
+pub(super) fn sum<'a>(batches: impl IntoIterator<Item = &'a Batch>) -> Totals {
+    let mut totals = Totals::default();
+    batches.into_iter().for_each(|batch| totals += batch.totals);
+    totals
+}
+
+fn list(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(folder).and_then(Iterator::collect::<std::io::Result<Vec<_>>>);
+    let paths = entries.map_err(LabError::at(folder))?.into_iter().map(|entry| entry.path());
+    Ok(paths.filter(|path| path.extension().is_some_and(|found| found == extension)).collect())
+}
