@@ -13,6 +13,7 @@ mod learning;
 mod move_loop;
 mod node;
 mod picker;
+pub mod prover;
 mod pruning;
 mod quiescence;
 mod reduction;
