@@ -8,7 +8,7 @@ use shakmaty::{Bitboard, Color, Rank, Role, Square};
 
 use super::moves::kind;
 use super::{Board, Move, attacks};
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, enter};
 
 /// More than the moves of a king and 23 queens, each with the board to itself.
 pub const MAX_MOVES: usize = 640;
@@ -123,9 +123,15 @@ impl Board {
     /// Whether `mv`, which may be any sixteen bits, is legal here.
     #[inline(always)]
     pub fn is_legal(&self, cpu: impl Cpu, mv: Move) -> bool {
-        let mut find = Find { kind: mv.kind(), found: false };
-        self.generate(cpu, Wanted { from: mv.from().into(), to: mv.to().into(), ..ALL }, &mut find);
-        find.found
+        enter!(cpu, {
+            let mut find = Find { kind: mv.kind(), found: false };
+            self.generate(
+                cpu,
+                Wanted { from: mv.from().into(), to: mv.to().into(), ..ALL },
+                &mut find,
+            );
+            find.found
+        })
     }
 
     #[inline(always)]
@@ -222,10 +228,10 @@ impl<'a, C: Cpu, const WHITE: bool> Generator<'a, C, WHITE> {
     #[inline(always)]
     fn pawn_moves(&self, sink: &mut impl Sink, allowed: Bitboard) {
         let pawns = self.movers & self.board.by_role(Role::Pawn);
-        self.pawn_set(sink, pawns & !self.board.pinned, allowed);
-        for from in pawns & self.board.pinned {
-            self.pawn_set(sink, from.into(), allowed & attacks::line(self.king, from));
+        if pawns.is_empty() {
+            return;
         }
+        self.pawn_set(sink, pawns, allowed);
         if self.wanted.noisy
             && let Some(to) = self.board.ep_square
         {
@@ -238,7 +244,10 @@ impl<'a, C: Cpu, const WHITE: bool> Generator<'a, C, WHITE> {
     #[inline(always)]
     fn pawn_set(&self, sink: &mut impl Sink, pawns: Bitboard, allowed: Bitboard) {
         let last_rank = Bitboard::from_rank(Self::THEM.backrank());
-        let stepped = pawns.shift(Self::FORWARD) & !self.occupied;
+        // A pinned pawn can go only along the line to its king.
+        let free = pawns & !self.board.pinned;
+        let pushers = free | (pawns & self.king.file());
+        let stepped = pushers.shift(Self::FORWARD) & !self.occupied;
         if self.wanted.quiet {
             let on_third_rank = stepped & Self::US.relative_rank(Rank::Third);
             let doubled = on_third_rank.shift(Self::FORWARD) & !self.occupied;
@@ -246,7 +255,10 @@ impl<'a, C: Cpu, const WHITE: bool> Generator<'a, C, WHITE> {
             sink.pawns(doubled & allowed, 2 * Self::FORWARD, kind::DOUBLE_STEP);
         }
         if self.wanted.noisy {
-            let (west, east) = attacks::pawns_by_side(Self::US, pawns);
+            let diagonals = attacks::diagonal_rays(self.king);
+            let (pinned_west, pinned_east) = attacks::pawns_by_side(Self::US, pawns & diagonals);
+            let (west, east) = attacks::pawns_by_side(Self::US, free);
+            let (west, east) = (west | (pinned_west & diagonals), east | (pinned_east & diagonals));
             let (west, east) = (west & self.theirs & allowed, east & self.theirs & allowed);
             sink.pawns(west & !last_rank, Self::FORWARD - 1, kind::CAPTURE);
             sink.pawns(east & !last_rank, Self::FORWARD + 1, kind::CAPTURE);

@@ -1,7 +1,7 @@
 //! Counting move sequences, to test and time the generator.
 
 use super::{Board, Move, MoveList};
-use crate::cpu::{Cpu, Level, SCALAR, dispatch};
+use crate::cpu::{Cpu, Level, SCALAR, dispatch, enter};
 
 /// The number of legal move sequences of `depth` plies.
 pub fn perft(level: Level, board: &Board, depth: u32) -> u64 {
@@ -20,21 +20,18 @@ pub fn divide(level: Level, board: &Board, depth: u32) -> Vec<(Move, u64)> {
 }
 
 fn count<C: Cpu>(cpu: C, board: &Board, depth: u32) -> u64 {
-    cpu.enter(
-        #[inline(always)]
-        move || {
-            let mut moves = MoveList::new();
-            board.for_each_move(cpu, |mv| moves.push(mv));
-            let mut total = 0;
-            for &mv in &moves {
-                let mut next = *board;
-                next.apply(cpu, mv);
-                total += match depth {
-                    2 => next.count_moves(cpu) as u64,
-                    _ => count(cpu, &next, depth - 1),
-                };
-            }
-            total
-        },
-    )
+    enter!(cpu, {
+        let mut moves = MoveList::new();
+        board.for_each_move(cpu, |mv| moves.push(mv));
+        let mut total = 0;
+        for &mv in &moves {
+            let mut next = *board;
+            next.apply(cpu, mv);
+            total += match depth {
+                2 => next.count_moves(cpu) as u64,
+                _ => count(cpu, &next, depth - 1),
+            };
+        }
+        total
+    })
 }

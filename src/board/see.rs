@@ -3,7 +3,7 @@
 use shakmaty::Role;
 
 use super::{Board, Move, attacks};
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, enter};
 
 /// What a man counts for in an exchange.
 #[inline(always)]
@@ -27,10 +27,12 @@ impl Board {
             return balance >= 0;
         }
         balance -= exchange_value(mv.promotion().unwrap_or(self.mover(mv).role()));
-        if balance >= 0 {
-            return true;
-        }
+        balance >= 0 || enter!(cpu, { self.survives_recaptures(cpu, mv, balance) })
+    }
 
+    /// Each side takes back with its cheapest man. `balance` is the mover's, had it lost its own.
+    #[inline(always)]
+    fn survives_recaptures(&self, cpu: impl Cpu, mv: Move, mut balance: i32) -> bool {
         let to = mv.to();
         let mut occupied = self.occupied().without(mv.from()).without(mv.victim_square());
         let mut attackers = self.attackers(cpu, to, occupied) & occupied;

@@ -3,7 +3,7 @@
 use shakmaty::{Bitboard, Role};
 
 use super::{Board, attacks};
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, enter};
 
 /// The squares that the side not to move attacks.
 #[derive(Clone, Copy, Default)]
@@ -25,25 +25,27 @@ impl Board {
     /// The squares that the side not to move attacks.
     #[inline(always)]
     pub fn threats(&self, cpu: impl Cpu) -> Threats {
-        let (them, occupied) = (!self.turn, self.occupied());
-        let by_pawns = attacks::pawns(them, self.pieces(them, Role::Pawn));
-        let mut by_minors = by_pawns;
-        for knight in self.pieces(them, Role::Knight) {
-            by_minors |= attacks::knight(knight);
-        }
-        for bishop in self.pieces(them, Role::Bishop) {
-            by_minors |= attacks::bishop(cpu, bishop, occupied);
-        }
-        let mut by_rooks = by_minors;
-        for rook in self.pieces(them, Role::Rook) {
-            by_rooks |= attacks::rook(cpu, rook, occupied);
-        }
-        let mut all = by_rooks | attacks::king(self.king(them));
-        for queen in self.pieces(them, Role::Queen) {
-            all |= attacks::bishop(cpu, queen, occupied) | attacks::rook(cpu, queen, occupied);
-        }
-        let none = Bitboard::EMPTY;
-        Threats { all, by_cheaper: [none, by_pawns, by_pawns, by_minors, by_rooks, none] }
+        enter!(cpu, {
+            let (them, occupied) = (!self.turn, self.occupied());
+            let by_pawns = attacks::pawns(them, self.pieces(them, Role::Pawn));
+            let mut by_minors = by_pawns;
+            for knight in self.pieces(them, Role::Knight) {
+                by_minors |= attacks::knight(knight);
+            }
+            for bishop in self.pieces(them, Role::Bishop) {
+                by_minors |= attacks::bishop(cpu, bishop, occupied);
+            }
+            let mut by_rooks = by_minors;
+            for rook in self.pieces(them, Role::Rook) {
+                by_rooks |= attacks::rook(cpu, rook, occupied);
+            }
+            let mut all = by_rooks | attacks::king(self.king(them));
+            for queen in self.pieces(them, Role::Queen) {
+                all |= attacks::bishop(cpu, queen, occupied) | attacks::rook(cpu, queen, occupied);
+            }
+            let none = Bitboard::EMPTY;
+            Threats { all, by_cheaper: [none, by_pawns, by_pawns, by_minors, by_rooks, none] }
+        })
     }
 
     /// The squares from which a man of the mover's with this role would give check.

@@ -41,6 +41,18 @@ pub trait Cpu: Copy + Send + Sync + 'static {
     }
 }
 
+/// `enter!(cpu, { ... })` is [`Cpu::enter`] for a block. Large steps that have several callers use
+/// it too: they then exist once, which keeps the search inside the instruction cache.
+macro_rules! enter {
+    ($cpu:expr, $job:block) => {
+        $cpu.enter(
+            #[inline(always)]
+            move || $job,
+        )
+    };
+}
+pub(crate) use enter;
+
 macro_rules! vectors_only {
     ($token:ty) => {
         impl Cpu for $token {

@@ -12,7 +12,7 @@ use super::Network;
 use super::inputs::View;
 use super::kernels::{Block, combine};
 use crate::board::{Board, Move, Piece};
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, enter};
 
 /// One for each value of a `u8`, so that indexing needs no check.
 const PLIES: usize = 256;
@@ -122,13 +122,16 @@ impl Evaluator {
     /// The mover's score on `board`, which must be the position at the end of the line.
     #[inline(always)]
     pub fn evaluate(&mut self, cpu: impl Cpu, board: &Board) -> i32 {
-        for side in 0..2 {
-            self.catch_up(cpu, board, side);
-        }
-        let (blocks, us) = (self.network.blocks(), board.turn() as usize);
-        let start = usize::from(self.top) * blocks;
-        let neurons = [&self.sums[us][start..][..blocks], &self.sums[us ^ 1][start..][..blocks]];
-        self.network.output(cpu, neurons, board.occupied().count())
+        enter!(cpu, {
+            for side in 0..2 {
+                self.catch_up(cpu, board, side);
+            }
+            let (blocks, us) = (self.network.blocks(), board.turn() as usize);
+            let start = usize::from(self.top) * blocks;
+            let neurons =
+                [&self.sums[us][start..][..blocks], &self.sums[us ^ 1][start..][..blocks]];
+            self.network.output(cpu, neurons, board.occupied().count())
+        })
     }
 
     #[inline(always)]
@@ -168,20 +171,25 @@ impl Evaluator {
     /// Computes the sums at the end of the line, when the king has changed its side's view.
     #[inline(always)]
     fn rebuild(&mut self, cpu: impl Cpu, board: &Board, side: usize) {
-        let (network, blocks, top) = (&*self.network, self.network.blocks(), usize::from(self.top));
-        let view = self.plies[top].views[side];
-        let sums = &mut self.remembered_sums[view.index() * blocks..][..blocks];
-        for (piece, before) in Piece::ALL.into_iter().zip(&mut self.remembered_men[view.index()]) {
-            let now = board.pieces(piece.color(), piece.role());
-            for square in now & !*before {
-                combine(cpu, sums, None, [network.row(view.input(piece, square))], []);
+        enter!(cpu, {
+            let (network, blocks, top) =
+                (&*self.network, self.network.blocks(), usize::from(self.top));
+            let view = self.plies[top].views[side];
+            let sums = &mut self.remembered_sums[view.index() * blocks..][..blocks];
+            for (piece, before) in
+                Piece::ALL.into_iter().zip(&mut self.remembered_men[view.index()])
+            {
+                let now = board.pieces(piece.color(), piece.role());
+                for square in now & !*before {
+                    combine(cpu, sums, None, [network.row(view.input(piece, square))], []);
+                }
+                for square in *before & !now {
+                    combine(cpu, sums, None, [], [network.row(view.input(piece, square))]);
+                }
+                *before = now;
             }
-            for square in *before & !now {
-                combine(cpu, sums, None, [], [network.row(view.input(piece, square))]);
-            }
-            *before = now;
-        }
-        combine(cpu, &mut self.sums[side][top * blocks..][..blocks], Some(sums), [], []);
-        self.plies[top].up_to_date[side] = true;
+            combine(cpu, &mut self.sums[side][top * blocks..][..blocks], Some(sums), [], []);
+            self.plies[top].up_to_date[side] = true;
+        })
     }
 }

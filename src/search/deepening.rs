@@ -17,11 +17,8 @@ const PLIES_PAST_MATE: i32 = 12;
 impl<C: Cpu> Search<'_, C> {
     /// Searches one ply deeper at a time. Each iteration leaves the move order for the next.
     pub fn deepen(&mut self) -> Verdict {
-        let (job, cpu) = (self.job, self.cpu);
-        cpu.enter(
-            #[inline(always)]
-            || self.evaluator.reset(cpu, &job.board),
-        );
+        let job = self.job;
+        self.evaluator.reset(self.cpu, &job.board);
         let line_count = job.multipv.max(1).min(self.root.moves.len());
         let last_depth = job.budget.depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH));
         let (mut lines, mut confidence) = (Vec::new(), Confidence::default());

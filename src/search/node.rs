@@ -10,7 +10,7 @@ use super::state::Search;
 use super::table::Entry;
 use super::{Bound, MAX_DEPTH, MAX_PLY, Score};
 use crate::board::{Board, Move};
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, enter};
 
 /// The outcome of a step: `Break` with the node's score, or `Continue`, so that `?` chains them.
 pub(super) type Step<T = ()> = ControlFlow<Score, T>;
@@ -130,14 +130,11 @@ impl<C: Cpu> Search<'_, C> {
         if request.depth <= 0 {
             return self.quiesce(board, request);
         }
-        self.cpu.enter(
-            #[inline(always)]
-            move || {
-                let mut node = Node::new(board, request, self.ply, self.recent(0));
-                let (Break(score) | Continue(score)) = self.search_node(&mut node);
-                score
-            },
-        )
+        enter!(self.cpu, {
+            let mut node = Node::new(board, request, self.ply, self.recent(0));
+            let (Break(score) | Continue(score)) = self.search_node(&mut node);
+            score
+        })
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@ use shakmaty::{Bitboard, Role};
 use super::Tunables;
 use super::history::{Arrival, Histories, Recent, Route};
 use crate::board::{Board, MAX_MOVES, Move, Threats, exchange_value};
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, enter};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -116,34 +116,38 @@ impl<'a> Picker<'a> {
 
     #[inline(always)]
     fn list_noisy(&mut self, cpu: impl Cpu, guide: &Guide) {
-        let board = guide.board;
-        board.for_each_noisy(cpu, |mv| self.moves.push(mv.bits().into()));
-        for ranked in self.moves.iter_mut() {
-            let mv = Move::from_bits(*ranked as u16);
-            let gain = board.immediate_gain(mv) * guide.tune.order_victim();
-            *ranked = rank(mv, gain + guide.histories.noisy(board, mv) / 2);
-        }
+        enter!(cpu, {
+            let board = guide.board;
+            board.for_each_noisy(cpu, |mv| self.moves.push(mv.bits().into()));
+            for ranked in self.moves.iter_mut() {
+                let mv = Move::from_bits(*ranked as u16);
+                let gain = board.immediate_gain(mv) * guide.tune.order_victim();
+                *ranked = rank(mv, gain + guide.histories.noisy(board, mv) / 2);
+            }
+        })
     }
 
     #[inline(always)]
     fn list_quiets(&mut self, cpu: impl Cpu, guide: &Guide) {
-        let Guide { board, threats, histories, recent, tune } = *guide;
-        board.for_each_quiet(cpu, |mv| self.moves.push(mv.bits().into()));
-        let mut safe_checks = [Bitboard::EMPTY; 7];
-        for role in Role::ALL {
-            safe_checks[role as usize] = board.checking_squares(cpu, role) & !threats.all;
-        }
-        for ranked in &mut self.moves[self.put_off..] {
-            let mv = Move::from_bits(*ranked as u16);
-            let (role, route) = (board.mover(mv).role(), Route::of(board, mv, threats.all));
-            let danger = threats.by_cheaper_than(role);
-            let escapes =
-                i32::from(danger.contains(mv.from())) - i32::from(danger.contains(mv.to()));
-            let merit = histories.quiet_order(board, route, Arrival::of(board, mv), recent)
-                + escapes * exchange_value(role) * tune.order_threat()
-                + i32::from(safe_checks[role as usize].contains(mv.to())) * tune.order_check();
-            *ranked = rank(mv, merit);
-        }
+        enter!(cpu, {
+            let Guide { board, threats, histories, recent, tune } = *guide;
+            board.for_each_quiet(cpu, |mv| self.moves.push(mv.bits().into()));
+            let mut safe_checks = [Bitboard::EMPTY; 7];
+            for role in Role::ALL {
+                safe_checks[role as usize] = board.checking_squares(cpu, role) & !threats.all;
+            }
+            for ranked in &mut self.moves[self.put_off..] {
+                let mv = Move::from_bits(*ranked as u16);
+                let (role, route) = (board.mover(mv).role(), Route::of(board, mv, threats.all));
+                let danger = threats.by_cheaper_than(role);
+                let escapes =
+                    i32::from(danger.contains(mv.from())) - i32::from(danger.contains(mv.to()));
+                let merit = histories.quiet_order(board, route, Arrival::of(board, mv), recent)
+                    + escapes * exchange_value(role) * tune.order_threat()
+                    + i32::from(safe_checks[role as usize].contains(mv.to())) * tune.order_check();
+                *ranked = rank(mv, merit);
+            }
+        })
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ use super::score::{self, is_decisive, is_loss};
 use super::state::Search;
 use super::{Bound, Score};
 use crate::board::{Board, Move, Threats};
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, enter};
 
 /// After so many captures, only recaptures, checks and promotions are tried.
 const CAPTURES_TRIED: i32 = 2;
@@ -17,15 +17,12 @@ impl<C: Cpu> Search<'_, C> {
     /// The score of `board` once the captures have been played out.
     #[inline(always)]
     pub fn quiesce(&mut self, board: &Board, request: Request) -> Score {
-        self.cpu.enter(
-            #[inline(always)]
-            move || {
-                let mut node =
-                    Node::new(board, Request { depth: 0, ..request }, self.ply, self.recent(0));
-                let (Break(score) | Continue(score)) = self.quiesce_node(&mut node);
-                score
-            },
-        )
+        enter!(self.cpu, {
+            let mut node =
+                Node::new(board, Request { depth: 0, ..request }, self.ply, self.recent(0));
+            let (Break(score) | Continue(score)) = self.quiesce_node(&mut node);
+            score
+        })
     }
 
     #[inline(always)]

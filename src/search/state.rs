@@ -12,7 +12,7 @@ use super::root::RootMoves;
 use super::score::{self, MAX_UNPROVEN};
 use super::{Job, MAX_PLY, Progress, Score, Table, Tunables, Verdict};
 use crate::board::{Board, Move};
-use crate::cpu::{Cpu, dispatch};
+use crate::cpu::{Cpu, dispatch, enter};
 use crate::eval::{Evaluator, bare_king_score};
 
 /// The nodes between two looks at the clock and the stop flag: about a tenth of a millisecond.
@@ -163,17 +163,19 @@ impl<C: Cpu> Search<'_, C> {
     /// Steps down to the position after `mv`. [`ascend`](Self::ascend) steps back.
     #[inline(always)]
     pub fn descend(&mut self, board: &Board, mv: Move, attacked: Bitboard, next: &mut Board) {
-        self.table.prefetch(board.likely_key_after(mv));
-        let frame = self.frame(0);
-        frame.mv = mv;
-        frame.arrival = Arrival::of(board, mv);
-        frame.route = (!mv.is_noisy()).then(|| Route::of(board, mv, attacked));
-        self.evaluator.push(board, mv);
-        *next = *board;
-        next.apply(self.cpu, mv);
-        self.trail.push(next.key());
-        self.ply += 1;
-        self.nodes += 1;
+        enter!(self.cpu, {
+            self.table.prefetch(board.likely_key_after(mv));
+            let frame = self.frame(0);
+            frame.mv = mv;
+            frame.arrival = Arrival::of(board, mv);
+            frame.route = (!mv.is_noisy()).then(|| Route::of(board, mv, attacked));
+            self.evaluator.push(board, mv);
+            *next = *board;
+            next.apply(self.cpu, mv);
+            self.trail.push(next.key());
+            self.ply += 1;
+            self.nodes += 1;
+        })
     }
 
     #[inline(always)]
