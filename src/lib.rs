@@ -1,4 +1,6 @@
 //! Jadoube, a UCI chess engine.
+//!
+#![doc = include_str!("../docs/library.md")]
 
 mod board;
 mod cli;
@@ -11,8 +13,10 @@ mod lab;
 mod rules;
 mod search;
 mod tablebase;
+mod uci;
 
 pub use engine::{Bound, Clock, Event, Info, Limits, Line, Move, Outcome, Score, Wdl};
+pub use engine::{Engine, EngineError, Search, perft};
 pub use rules::{DrawClaim, Ending, FenError, Game, Illegality, MoveError, Side};
 
 /// The rest of the crate, for its own binary, tests and benchmarks. It promises nothing.

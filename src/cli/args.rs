@@ -6,7 +6,8 @@ use std::time::Duration;
 use clap::builder::RangedU64ValueParser;
 use clap::value_parser;
 
-use crate::engine::{Limits, MAX_HASH_MIB, MAX_THREADS};
+use super::{Result, terminal};
+use crate::engine::{Engine, Limits, MAX_HASH_MIB, MAX_THREADS};
 
 /// How long to search each position. The first limit reached ends the search.
 #[derive(clap::Args, Clone, Debug)]
@@ -57,5 +58,33 @@ impl EngineArgs {
     /// `--threads`, or else one for each core.
     pub fn threads_or_all(&self) -> usize {
         self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, NonZero::get))
+    }
+
+    /// An engine with so many threads, and these other settings.
+    pub fn engine(&self, threads: usize) -> Result<Engine> {
+        let (engine, warnings) = self.build(threads, self.hash)?;
+        warnings.iter().for_each(terminal::warn);
+        Ok(engine)
+    }
+
+    /// One-thread engines for so many parallel jobs. They share out `--hash`.
+    pub fn engines(&self, jobs: usize) -> Result<Vec<Engine>> {
+        let share = self.hash.map(|hash| (hash / jobs.max(1)).max(1));
+        let build = |job| {
+            let (engine, warnings) = self.build(1, share)?;
+            warnings.iter().filter(|_| job == 0).for_each(terminal::warn);
+            Ok(engine)
+        };
+        (0..jobs).map(build).collect()
+    }
+
+    fn build(&self, threads: usize, hash: Option<usize>) -> Result<(Engine, Vec<String>)> {
+        let mut engine = Engine::new()?;
+        engine.set_option("Threads", &threads.to_string())?;
+        if let Some(hash) = hash {
+            engine.set_option("Hash", &hash.to_string())?;
+        }
+        let warnings = engine.set_option("SyzygyPath", self.syzygy.as_deref().unwrap_or(""))?;
+        Ok((engine, warnings))
     }
 }

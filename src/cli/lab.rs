@@ -84,6 +84,8 @@ enum Step {
         #[arg(long, default_value_t = 0)]
         seed: u64,
     },
+    /// Measure the levels of the strength limit, against Stockfish and one another
+    Calibrate(super::calibrate::Args),
     /// Fit a network's win/draw/loss model to its own games, and store it in the file
     FitWdl {
         /// The network file
@@ -226,6 +228,7 @@ impl Step {
                     .run(games.div_ceil(2), &bar("playing", games))?;
                 Ok(writeln!(io::stdout(), "{standing}")?)
             }
+            Self::Calibrate(args) => super::calibrate::run(args),
             Self::FitWdl { network, games: GameArgs { games, nodes } } => {
                 let weights =
                     Weights::load(&network).map_err(|error| Error::file(&network, error))?;

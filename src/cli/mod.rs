@@ -1,20 +1,32 @@
 //! The command line: one file for each subcommand.
 
 pub mod args;
+mod bench;
+#[cfg(feature = "lab")]
+mod calibrate;
 mod error;
 #[cfg(feature = "lab")]
 mod lab;
+mod perft;
+mod serve;
 pub mod terminal;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 pub use error::{Error, Result};
 
+use crate::cpu::Level;
+
+const MORE_HELP: &str = "\
+UCI options may be given as arguments:   jadoube --Hash=256 --Threads=4
+So may UCI commands, to run and exit:    jadoube \"position startpos moves e2e4\" \"go depth 12\"
+JADOUBE_SIMD (scalar, sse2, avx2, avx512, neon) caps the instruction set.";
+
 /// A strong UCI chess engine. With no command, it speaks UCI on standard input and output.
 #[derive(Parser)]
-#[command(name = "jadoube", version)]
+#[command(name = "jadoube", after_help = MORE_HELP, override_usage = "jadoube [COMMAND]")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -25,6 +37,10 @@ enum Command {
     /// Make networks: self-play, training, and the whole loop
     #[cfg(feature = "lab")]
     Lab(lab::Args),
+    /// Search a fixed set of positions, and print the node count and the speed
+    Bench(bench::Args),
+    /// Count the legal move sequences of a given length
+    Perft(perft::Args),
 }
 
 impl Command {
@@ -32,12 +48,24 @@ impl Command {
         match self {
             #[cfg(feature = "lab")]
             Self::Lab(args) => lab::run(args),
+            Self::Bench(args) => bench::run(args),
+            Self::Perft(args) => perft::run(args),
         }
     }
 }
 
 /// Runs the program.
-#[allow(unreachable_code)]
 pub fn main() -> ExitCode {
-    Cli::parse().command.run().map_or_else(Error::report, |()| ExitCode::SUCCESS)
+    Level::cap_error().iter().for_each(terminal::warn);
+    let args: Vec<_> =
+        std::env::args_os().skip(1).map(|arg| arg.to_string_lossy().into()).collect();
+    let result = serve::run(&args).unwrap_or_else(|| parse().command.run());
+    result.map_or_else(Error::report, |()| ExitCode::SUCCESS)
+}
+
+/// Reads a subcommand. It exits after `--help`, `--version` and wrong usage.
+fn parse() -> Cli {
+    let version = format!("{} ({})", env!("CARGO_PKG_VERSION"), Level::current().name());
+    let matches = Cli::command().version(&*version.leak()).get_matches();
+    Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
 }

@@ -5,12 +5,24 @@ use std::time::Duration;
 
 use shakmaty::CastlingMode;
 
+use crate::board::{self, Board};
+
 /// News from a running search.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Event {
     /// The best lines so far.
     Info(Info),
+    /// The move that the search is looking at. Only a search of some seconds says so.
+    #[non_exhaustive]
+    Trying {
+        /// The depth being searched.
+        depth: u32,
+        /// The move.
+        mv: Move,
+        /// Its place in the order of trial, from 1.
+        number: usize,
+    },
     /// Something went wrong, such as a damaged tablebase file, and the search goes on without it.
     Warning(String),
     /// The answer. It comes exactly once, and last.
@@ -62,7 +74,7 @@ impl Info {
 }
 
 /// One move, with its score and the play expected to follow.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Line {
     /// The depth searched, in plies.
@@ -115,11 +127,15 @@ pub struct Wdl {
 /// A legal move. It displays in UCI notation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Move {
-    pub(super) legal: shakmaty::Move,
-    pub(super) notation: CastlingMode,
+    legal: shakmaty::Move,
+    notation: CastlingMode,
 }
 
 impl Move {
+    pub(super) fn new(board: &Board, mv: board::Move, notation: CastlingMode) -> Self {
+        Self { legal: board.to_shakmaty_move(mv), notation }
+    }
+
     #[allow(dead_code)]
     pub(crate) fn legal(self) -> shakmaty::Move {
         self.legal

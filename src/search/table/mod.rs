@@ -4,6 +4,7 @@
 //! key collision, can pair them wrongly. The search therefore checks every stored move.
 
 mod entry;
+mod file;
 
 use std::io;
 use std::sync::atomic::Ordering::Relaxed;
@@ -12,6 +13,7 @@ use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU64};
 use bytemuck::Zeroable;
 
 pub use entry::Entry;
+pub use file::SavedTable;
 
 use super::Bound;
 use crate::cpu::memory::{HugeSlice, prefetch};

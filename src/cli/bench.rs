@@ -1,0 +1,18 @@
+//! `jadoube bench`.
+
+use super::args::{EngineArgs, LimitArgs};
+use super::{Result, serve};
+use crate::uci::chores;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    limits: LimitArgs,
+    #[command(flatten)]
+    engine: EngineArgs,
+}
+
+pub fn run(args: Args) -> Result {
+    let engine = args.engine.engine(args.engine.threads.unwrap_or(1))?;
+    serve::print(chores::start_bench_on(engine, args.limits.limits()))
+}

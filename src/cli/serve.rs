@@ -1,0 +1,52 @@
+//! The ways into UCI: plainly, with options as arguments, and with commands as arguments.
+
+use std::io::{self, BufReader, Write};
+
+use super::{Error, Result};
+use crate::engine::Engine;
+use crate::uci::chores::Chore;
+use crate::uci::{self, KEYWORDS};
+
+/// Runs UCI if that is what the arguments ask for; `None` if they are for a subcommand.
+pub fn run(args: &[String]) -> Option<Result> {
+    if args == ["uci"] {
+        return Some(converse(Vec::new()));
+    }
+    // lichess-bot passes its `engine_options` in this form.
+    if let Some(settings) = args.iter().map(|arg| setting(arg)).collect() {
+        return Some(converse(settings));
+    }
+    let has_flags = args.iter().any(|arg| arg.starts_with("--") || arg == "-h");
+    (starts_command(&args[0]) && args != ["bench"] && !has_flags).then(|| run_script(args))
+}
+
+fn setting(arg: &str) -> Option<String> {
+    let (name, value) = arg.strip_prefix("--")?.split_once('=')?;
+    Some(format!("setoption name {name} value {value}"))
+}
+
+fn starts_command(arg: &str) -> bool {
+    arg.split_whitespace().next().is_some_and(|word| KEYWORDS.contains(&word))
+}
+
+fn converse(first: Vec<String>) -> Result {
+    uci::serve(Engine::new()?, first, BufReader::new(io::stdin()), io::stdout())?;
+    Ok(())
+}
+
+/// OpenBench quotes each command, and people do not: a command's first word starts a new one.
+fn run_script(args: &[String]) -> Result {
+    let commands = args.chunk_by(|_, next| !starts_command(next)).map(|words| words.join(" "));
+    // Here `quit` only marks the end: it must not cut short what came before it.
+    let commands = commands.take_while(|command| command.trim() != "quit").collect();
+    let clean = uci::serve(Engine::new()?, commands, io::empty(), io::stdout())?;
+    if clean { Ok(()) } else { Err(Error::reported()) }
+}
+
+/// Prints a chore that was asked for as a subcommand.
+pub fn print(chore: std::result::Result<Chore, String>) -> Result {
+    for line in &chore.map_err(Error::new)?.lines {
+        writeln!(io::stdout(), "{}", line.map_err(Error::new)?)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,44 @@
+//! The Universal Chess Interface: text to commands, events to text, and the loop between them.
+
+pub mod chores;
+mod command;
+mod diagram;
+mod go;
+mod input;
+mod output;
+mod report;
+mod schedule;
+mod session;
+
+use std::io::{self, BufRead, Write};
+use std::thread;
+
+pub use command::KEYWORDS;
+use input::{Line, Lines};
+use output::Output;
+use schedule::Schedule;
+use session::Session;
+
+use crate::engine::Engine;
+
+/// How far the reader may run ahead of the loop, in lines.
+const READ_AHEAD: usize = 16;
+
+/// Runs `first` and then the commands of `input`, until `quit` or the end of input.
+/// Returns whether that went without an error line.
+pub fn serve(
+    engine: Engine,
+    first: Vec<String>,
+    input: impl BufRead + Send + 'static,
+    output: impl Write + 'static,
+) -> io::Result<bool> {
+    let (sender, lines) = crossbeam_channel::bounded(READ_AHEAD);
+    let mut all = first.into_iter().map(Line::new).chain(Lines::new(input));
+    // Never joined: at `quit` it is still waiting for a line.
+    let reader = thread::Builder::new().name("input".into());
+    reader.spawn(move || all.try_for_each(|line| sender.send(line)))?;
+
+    let mut session = Session::new(engine, Output::new(output));
+    Schedule::new(lines).run(&mut session)?;
+    Ok(!session.output.complained)
+}

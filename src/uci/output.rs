@@ -1,0 +1,85 @@
+//! The way out: whole lines, flushed, and copied to the debug log.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, Write};
+
+use crate::engine::EngineError;
+use crate::engine::option::Applied;
+
+/// Errors quote the client's words, which may be of any length.
+const LONGEST_WORD: usize = 300;
+const MOST_WORDS: usize = 100;
+
+pub struct Output {
+    client: Box<dyn Write>,
+    log: Option<File>,
+    pub show_wdl: bool,
+    /// Whether any error has been reported.
+    pub complained: bool,
+}
+
+impl Output {
+    pub fn new(client: impl Write + 'static) -> Self {
+        Self { client: Box::new(client), log: None, show_wdl: false, complained: false }
+    }
+
+    pub fn say(&mut self, line: impl Display) -> io::Result<()> {
+        let line = format!("{line}\n");
+        self.client.write_all(line.as_bytes())?;
+        self.client.flush()?;
+        self.log("<<", line.trim_end())
+    }
+
+    pub fn error(&mut self, cause: impl Display) -> io::Result<()> {
+        self.complained = true;
+        self.say(format_args!("info string error: {}", one_line(&cause.to_string())))
+    }
+
+    /// Notes a line from the client in the log.
+    pub fn heard(&mut self, line: &str) -> io::Result<()> {
+        self.log(">>", line)
+    }
+
+    fn log(&mut self, direction: &str, line: &str) -> io::Result<()> {
+        let Some(log) = &mut self.log else { return Ok(()) };
+        let Err(cause) = log.write_all(format!("{direction} {line}\n").as_bytes()) else {
+            return Ok(());
+        };
+        self.log = None;
+        self.error(format_args!("Debug Log File is closed: {cause}"))
+    }
+
+    pub fn open_log(&mut self, path: &str) -> Applied {
+        self.log = match path {
+            "" => None,
+            _ => Some(
+                (File::options().create(true).append(true).open(path))
+                    .map_err(|cause| EngineError::at_path("Debug Log File", path, cause))?,
+            ),
+        };
+        Ok(Vec::new())
+    }
+}
+
+/// Keeps text to one line of moderate length, so that it cannot pass for a second message.
+fn one_line(text: &str) -> String {
+    let words = text.split(|c: char| c.is_whitespace() || c.is_control());
+    let shorten = |word: &str| match word.char_indices().nth(LONGEST_WORD) {
+        Some((end, _)) => format!("{}...", &word[..end]),
+        None => word.to_owned(),
+    };
+    let words = words.filter(|word| !word.is_empty()).take(MOST_WORDS).map(shorten);
+    words.collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quoted_text_stays_one_short_line() {
+        assert_eq!(one_line("a\nbestmove\u{2028}e2e4 \t\u{1b}b"), "a bestmove e2e4 b");
+        assert_eq!(one_line(&"é".repeat(100_000)).chars().count(), LONGEST_WORD + 3);
+    }
+}

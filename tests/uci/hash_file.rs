@@ -1,0 +1,67 @@
+//! Analysis that resumes.
+
+use std::fs;
+use std::path::Path;
+
+use crate::MIDDLEGAME;
+use crate::common::{ERROR, Uci};
+
+const SAVE: &str = "setoption name Save Hash";
+const LOAD: &str = "setoption name Load Hash";
+
+fn engine_with(file: &Path, hash: usize) -> Uci {
+    let mut engine = Uci::start();
+    engine.set("Hash", hash);
+    engine.set("HashFile", file.display());
+    engine
+}
+
+fn nodes(engine: &mut Uci) -> i64 {
+    engine.search(MIDDLEGAME, "depth 11").number("nodes").unwrap()
+}
+
+#[test]
+fn a_saved_table_saves_work_under_any_size_and_survives_one_new_game() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("my analysis.hash");
+    let mut first = engine_with(&file, 4);
+    let cold = nodes(&mut first);
+    first.search(MIDDLEGAME, "depth 13");
+    assert_eq!(first.sync(SAVE), [""; 0]);
+    for hash in [3, 7, 4] {
+        let mut second = engine_with(&file, hash);
+        assert_eq!(second.sync(&format!("{LOAD}\nucinewgame")), [""; 0]);
+        let warm = nodes(&mut second);
+        assert!(warm < cold / 2, "{warm} nodes after loading into {hash} MiB, {cold} before");
+        if hash == 4 {
+            second.sync("ucinewgame");
+            assert_eq!(nodes(&mut second), cold);
+        }
+    }
+}
+
+#[test]
+fn a_bad_file_is_refused_and_the_table_stays() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("table");
+    let mut engine = engine_with(&file, 1);
+    let cold = nodes(&mut engine);
+    engine.sync(&format!("{SAVE}\nucinewgame"));
+    let sound = fs::read(&file).unwrap();
+    let mut flipped = sound.clone();
+    flipped[sound.len() - 100] ^= 1;
+    for (bytes, cause) in [
+        (&sound[..sound.len() / 2], "cut short"),
+        (&flipped, "checksum"),
+        (b"1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 *", "not a hash file"),
+        (b"", "not a hash file"),
+    ] {
+        fs::write(&file, bytes).unwrap();
+        let said = engine.sync(LOAD);
+        assert!(
+            matches!(&said[..], [line] if line.starts_with(ERROR) && line.contains(cause)),
+            "{said:?}"
+        );
+    }
+    assert_eq!(nodes(&mut engine), cold);
+}
