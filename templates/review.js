@@ -61,7 +61,7 @@ function drawGraph() {
   const graph = find(".graph");
   const { width, height } = graph.getBoundingClientRect();
   const x = (ply) => (width * ply) / Math.max(steps.length - 1, 1);
-  const y = (step) => height * (1 - step.dataset.chance / 100);
+  const y = (step) => height * (0.96 - (0.92 * step.dataset.chance) / 100); // room for the dots
   const curve = steps.map((step, ply) => `${x(ply)},${y(step)}`);
   const cursor = x(ply());
   graph.replaceChildren();
@@ -107,7 +107,7 @@ function openGame(index) {
   find("#game").replaceChildren(games[index].content.cloneNode(true));
   find("#games").selectedIndex = index;
   document.title = games[index].dataset.title;
-  steps = [games[index], ...findAll(".played")];
+  steps = [games[index], ...findAll(".moves .played")];
   show(steps[0]);
 }
 

@@ -1,6 +1,8 @@
 //! The command line: one file for each subcommand.
 
+mod analyse;
 pub mod args;
+mod batch;
 mod bench;
 #[cfg(feature = "lab")]
 mod calibrate;
@@ -9,6 +11,8 @@ mod error;
 mod lab;
 mod perft;
 mod serve;
+mod solve;
+mod suite;
 pub mod terminal;
 
 use std::process::ExitCode;
@@ -41,6 +45,13 @@ enum Command {
     Bench(bench::Args),
     /// Count the legal move sequences of a given length
     Perft(perft::Args),
+    /// Review the games of a PGN file
+    #[command(alias = "analyze")]
+    Analyse(analyse::Args),
+    /// Run a test suite from an EPD file
+    Suite(suite::Args),
+    /// Prove or refute a forced mate
+    Solve(solve::Args),
 }
 
 impl Command {
@@ -50,6 +61,9 @@ impl Command {
             Self::Lab(args) => lab::run(args),
             Self::Bench(args) => bench::run(args),
             Self::Perft(args) => perft::run(args),
+            Self::Analyse(args) => analyse::run(args),
+            Self::Suite(args) => suite::run(args),
+            Self::Solve(args) => solve::run(args),
         }
     }
 }

@@ -11,7 +11,7 @@ mod event;
 mod handle;
 mod limits;
 mod mate;
-mod memory;
+pub(crate) mod memory;
 mod openings;
 pub mod option;
 mod perft;

@@ -70,7 +70,7 @@ pub struct Lines<R> {
     bytes: Bytes<BufReader<Chain<Cursor<Vec<u8>>, R>>>,
     encoding: Encoding,
     number: u64,
-    position: u64,
+    bytes_read: u64,
     after_cr: bool,
     in_refused_line: bool,
 }
@@ -84,7 +84,7 @@ impl<R: Read> Lines<R> {
             encoding: Encoding::detect(&head)?,
             bytes: BufReader::new(Cursor::new(head).chain(input)).bytes(),
             number: 0,
-            position: 0,
+            bytes_read: 0,
             after_cr: false,
             in_refused_line: false,
         })
@@ -96,8 +96,8 @@ impl<R: Read> Lines<R> {
     }
 
     /// How many bytes of the input have been read.
-    pub fn position(&self) -> u64 {
-        self.position
+    pub fn bytes_read(&self) -> u64 {
+        self.bytes_read
     }
 
     /// The next line, without its ending and without invisible marks.
@@ -148,7 +148,7 @@ impl<R: Read> Lines<R> {
 
     fn next_byte(&mut self) -> io::Result<Option<u8>> {
         let byte = self.bytes.next().transpose()?;
-        self.position += u64::from(byte.is_some());
+        self.bytes_read += u64::from(byte.is_some());
         Ok(byte)
     }
 }
@@ -193,6 +193,6 @@ mod tests {
     fn an_endless_line_is_refused_at_the_limit() {
         let mut endless = Lines::new(io::repeat(b'x')).unwrap();
         assert!(matches!(endless.next_line(), Err(TextError::LineTooLong)));
-        assert_eq!(endless.position(), MAX_BYTES as u64 + 1);
+        assert_eq!(endless.bytes_read(), MAX_BYTES as u64 + 1);
     }
 }

@@ -57,8 +57,8 @@ impl<R: Read> Lexer<R> {
         self.lines.number()
     }
 
-    pub fn position(&self) -> u64 {
-        self.lines.position()
+    pub fn bytes_read(&self) -> u64 {
+        self.lines.bytes_read()
     }
 
     pub fn at_end_of_line(&self) -> bool {

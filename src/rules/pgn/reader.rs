@@ -115,8 +115,8 @@ impl<R: Read> Reader<R> {
     }
 
     /// How many bytes of the input have been read.
-    pub fn position(&self) -> u64 {
-        self.lexer.position()
+    pub fn bytes_read(&self) -> u64 {
+        self.lexer.bytes_read()
     }
 
     fn token(&mut self, between_games: bool) -> Option<Token> {
