@@ -1,5 +1,7 @@
 //! The position being searched, and the search's lines as people and clients should see them.
 
+use std::time::Duration;
+
 use shakmaty::{CastlingMode, Position};
 
 use super::{Bound, Line, Move, Score, Wdl};
@@ -54,8 +56,11 @@ impl Root {
     /// Lets the tablebases order the job's candidates, if they know the position.
     pub fn rank(&mut self, job: &mut Job) {
         let men = self.board.occupied().count();
+        let time = job.budget.time;
+        let share = time.soft.into_iter().chain(time.hard).min().map_or(Duration::MAX, |t| t / 2);
+        let has_time = || !job.control.is_stopped() && job.control.time_on_clock() < Some(share);
         let Some(ranking) = job.probing.as_ref().filter(|p| men <= p.max_men).and_then(|p| {
-            p.tablebase.rank_root(&self.board, &self.earlier_keys, p.fifty_move_rule)
+            p.tablebase.rank_root(&self.board, &self.earlier_keys, p.fifty_move_rule, &has_time)
         }) else {
             return;
         };

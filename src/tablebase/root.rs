@@ -18,8 +18,6 @@ const COUNTER_LIMIT: u32 = 100;
 const UNHURRIED_WIN: u32 = 80;
 /// Losses whose phase ends by this count rank alike: the rule is too far off to play for.
 const HOPELESS_LOSS: u32 = 50;
-/// The most positions examined when one ply decides the game. The clock is running meanwhile.
-const CLOSE_CALL_BUDGET: usize = 2000;
 /// The gap in rank between two outcomes, which is more than any phase is long.
 const OUTCOME_STEP: i32 = 1 << 20;
 
@@ -54,11 +52,13 @@ struct Candidate {
 impl Tablebase {
     /// Ranks every legal move, or gives `None` if the tables know nothing of `board`.
     /// `earlier_keys` are those of the game's positions before it, oldest first.
+    /// When one ply decides the game, settling it goes on only while the caller `has_time`.
     pub fn rank_root(
         &self,
         board: &Board,
         earlier_keys: &[u64],
         fifty_move_rule: bool,
+        has_time: &dyn Fn() -> bool,
     ) -> Option<RootRanking> {
         if board.occupied().count() > self.max_pieces() || board.castling_rooks().any() {
             return None;
@@ -68,7 +68,8 @@ impl Tablebase {
         let candidates: Vec<_> =
             candidates.map(|mv| self.candidate(board, mv, &repetitions)).collect::<Option<_>>()?;
 
-        let with_dtz = self.rank_by_dtz(&candidates, board.halfmove_clock(), repetitions.any());
+        let with_dtz =
+            self.rank_by_dtz(&candidates, board.halfmove_clock(), repetitions.any(), has_time);
         let has_dtz = with_dtz.is_some();
         let mut moves = with_dtz.or_else(|| rank_by_wdl(&candidates))?;
         moves.sort_by_key(|ranked| Reverse(ranked.rank));
@@ -98,17 +99,18 @@ impl Tablebase {
         candidates: &[Candidate],
         counter: u32,
         has_repeated: bool,
+        has_time: &dyn Fn() -> bool,
     ) -> Option<Vec<RankedMove>> {
         // A repetition shows that the search is going in circles.
         let unhurried = if has_repeated { 0 } else { UNHURRIED_WIN };
-        let rank_all = |budget| -> Option<Vec<_>> {
-            let mut meter = PhaseMeter::new(self, budget);
+        let rank_all = |has_time: &dyn Fn() -> bool| -> Option<Vec<_>> {
+            let mut meter = PhaseMeter::new(self, has_time);
             candidates.iter().map(|c| c.rank(counter, unhurried, &mut meter)).collect()
         };
-        let mut ranked = rank_all(0)?;
+        let mut ranked = rank_all(&|| false)?;
         let &(_, phase_end) = ranked.iter().max_by_key(|(ranked, _)| ranked.rank)?;
         if (COUNTER_LIMIT..=COUNTER_LIMIT + 1).contains(&phase_end) {
-            ranked = rank_all(CLOSE_CALL_BUDGET)?;
+            ranked = rank_all(has_time)?;
         }
         Some(ranked.into_iter().map(|(ranked, _)| ranked).collect())
     }

@@ -8,17 +8,20 @@ use shakmaty::{Chess, Color, EnPassantMode, Position};
 
 use super::{Tablebase, Wdl};
 
+/// The most positions that one meter examines: some seconds' work.
+const MAX_POSITIONS: usize = 200_000;
+
 /// Measures phases exactly, by following every line that the tables leave in doubt.
 pub struct PhaseMeter<'a> {
     tablebase: &'a Tablebase,
-    budget: usize,
+    has_time: &'a dyn Fn() -> bool,
     settled: HashMap<(Zobrist64, u32), bool>,
 }
 
 impl<'a> PhaseMeter<'a> {
-    /// A meter that examines at most `budget` positions, and after that goes by parity.
-    pub fn new(tablebase: &'a Tablebase, budget: usize) -> Self {
-        PhaseMeter { tablebase, budget, settled: HashMap::new() }
+    /// A meter that follows lines while it `has_time`, and after that goes by parity.
+    pub fn new(tablebase: &'a Tablebase, has_time: &'a dyn Fn() -> bool) -> Self {
+        PhaseMeter { tablebase, has_time, settled: HashMap::new() }
     }
 
     /// The plies that the phase lasts in a decided position. The figure may be one too low, but
@@ -41,7 +44,7 @@ impl<'a> PhaseMeter<'a> {
         Some(plies + u32::from(!in_time))
     }
 
-    /// Whether the winner can end the phase within `limit` plies; `None` if the budget runs out.
+    /// Whether the winner can end the phase within `limit` plies; `None` if it takes too long.
     fn ends_within(&mut self, position: &Chess, limit: u32) -> Option<bool> {
         if limit == 0 || position.is_checkmate() {
             return Some(position.is_checkmate());
@@ -50,7 +53,9 @@ impl<'a> PhaseMeter<'a> {
         if let Some(&answer) = self.settled.get(&key) {
             return Some(answer);
         }
-        self.budget = self.budget.checked_sub(1)?;
+        if self.settled.len() >= MAX_POSITIONS || !(self.has_time)() {
+            return None;
+        }
         let dtz = self.tablebase.dtz(position)?.ignore_rounding().0;
         let answer = match dtz.unsigned_abs() {
             plies if plies != limit => plies < limit,

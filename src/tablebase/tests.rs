@@ -44,7 +44,7 @@ fn with_counter(position: &Chess, halfmoves: u32) -> Board {
 /// Plays random moves of the top rank, the worst that a search could do, until the game ends.
 fn white_mates(tablebase: &Tablebase, mut board: Board, rng: &mut fastrand::Rng) -> bool {
     let mut keys = Vec::new();
-    while let Some(RootRanking { moves, .. }) = tablebase.rank_root(&board, &keys, true) {
+    while let Some(RootRanking { moves, .. }) = tablebase.rank_root(&board, &keys, true, &|| true) {
         let repeats = keys.iter().filter(|&&key| key == board.key()).count();
         if board.halfmove_clock() >= 100 || repeats >= 2 {
             return false;
@@ -86,7 +86,8 @@ fn the_edge_of_the_fifty_move_rule_is_exact() {
         };
         for counter in [0, 99 - plies, 100 - plies, 101 - plies] {
             let board = with_counter(&position, counter);
-            let outcome = tablebase.rank_root(&board, &[], true).unwrap().moves[0].outcome;
+            let outcome =
+                tablebase.rank_root(&board, &[], true, &|| true).unwrap().moves[0].outcome;
             let (won, fen) = (outcome == Some(Wdl::Win), Fen::try_from(board.to_setup()).unwrap());
             assert!(won || counter + plies >= 100, "{fen}");
             assert_eq!(white_mates(&tablebase, board, &mut rng), won, "{fen}");
@@ -111,7 +112,12 @@ fn changed_bytes_never_cause_a_panic() {
         }
         let tablebase = Tablebase::open(copy.path().to_str().unwrap());
         tablebase.take_warnings();
-        tablebase.rank_root(&with_counter(&scatter(men, &mut rng), rng.u32(..100)), &[], true);
+        tablebase.rank_root(
+            &with_counter(&scatter(men, &mut rng), rng.u32(..100)),
+            &[],
+            true,
+            &|| true,
+        );
         noticed += tablebase.take_warnings().len();
     }
     assert!(noticed > 0);
@@ -127,7 +133,7 @@ fn a_file_of_zeros_is_named_once_at_its_first_probe() {
 
     let board = board("8/8/8/4k3/8/8/8/R3K3 w - - 0 1");
     assert_eq!(tablebase.probe_wdl(&board), None);
-    assert!(tablebase.rank_root(&board, &[], true).is_none());
+    assert!(tablebase.rank_root(&board, &[], true, &|| true).is_none());
     let warning = format!("the Syzygy file {} is damaged", file.display());
     assert_eq!(tablebase.take_warnings(), [warning]);
     assert_eq!(tablebase.probe_wdl(&board), None);
