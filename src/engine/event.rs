@@ -136,7 +136,6 @@ impl Move {
         Self { legal: board.to_shakmaty_move(mv), notation }
     }
 
-    #[allow(dead_code)]
     pub(crate) fn legal(self) -> shakmaty::Move {
         self.legal
     }

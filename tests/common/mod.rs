@@ -81,6 +81,11 @@ impl Uci {
         Self { stdin: child.stdin.take(), child, lines }
     }
 
+    /// The process id.
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
     /// Sends one or more lines in a single write.
     pub fn send(&mut self, lines: &str) {
         self.send_bytes(format!("{lines}\n").as_bytes());

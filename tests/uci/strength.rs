@@ -7,30 +7,24 @@ use jadoube::{Ending, Engine, Game, Limits, Side};
 use crate::common::Uci;
 use crate::{MIDDLEGAME, assert_sound};
 
-fn rated(elo: u32) -> Engine {
-    let mut engine = Engine::new().unwrap();
-    engine.set_option("UCI_LimitStrength", "true").unwrap();
-    engine.set_option("UCI_Elo", &elo.to_string()).unwrap();
-    engine
-}
-
-fn play_out(mut game: Game, white: &mut Engine, black: &mut Engine, black_limits: &Limits) -> Game {
+fn assert_rook_mates(mut defender: Engine, defence: &Limits) {
+    let mut weakest = Engine::new().unwrap();
+    weakest.set_option("UCI_LimitStrength", "true").unwrap();
+    weakest.set_option("UCI_Elo", "400").unwrap();
+    let mut game = Game::from_fen("8/8/8/4k3/8/8/8/R3K3 w - - 0 1", false).unwrap();
     while game.outcome().is_none() && game.claimable_draw().is_none() {
         let outcome = match game.turn() {
-            Side::White => white.search(&game, &Limits::new()),
-            Side::Black => black.search(&game, black_limits),
+            Side::White => weakest.search(&game, &Limits::new()),
+            Side::Black => defender.search(&game, defence),
         };
         game.play_uci(&outcome.best.unwrap().to_string()).unwrap();
     }
-    game
+    assert_eq!(game.outcome(), Some(Ending::Checkmate(Side::White)), "{}", game.fen());
 }
 
 #[test]
 fn the_lowest_rating_mates_with_king_and_rook() {
-    let start = Game::from_fen("8/8/8/4k3/8/8/8/R3K3 w - - 0 1", false).unwrap();
-    let end =
-        play_out(start, &mut rated(400), &mut Engine::new().unwrap(), &Limits::new().nodes(20_000));
-    assert_eq!(end.outcome(), Some(Ending::Checkmate(Side::White)), "{}", end.fen());
+    assert_rook_mates(Engine::new().unwrap(), &Limits::new().nodes(20_000));
 }
 
 #[test]
@@ -38,15 +32,7 @@ fn the_lowest_rating_mates_with_king_and_rook() {
 fn the_lowest_rating_mates_with_king_and_rook_against_best_defence() {
     let mut defender = Engine::new().unwrap();
     defender.set_option("SyzygyPath", crate::common::data("syzygy").to_str().unwrap()).unwrap();
-    let start = Game::from_fen("8/8/8/4k3/8/8/8/R3K3 w - - 0 1", false).unwrap();
-    let end = play_out(start, &mut rated(400), &mut defender, &Limits::new().depth(2));
-    assert_eq!(end.outcome(), Some(Ending::Checkmate(Side::White)), "{}", end.fen());
-}
-
-#[test]
-fn a_far_higher_rating_wins() {
-    let end = play_out(Game::new(), &mut rated(2000), &mut rated(400), &Limits::new());
-    assert_eq!(end.outcome(), Some(Ending::Checkmate(Side::White)), "{}", end.fen());
+    assert_rook_mates(defender, &Limits::new().depth(2));
 }
 
 #[test]

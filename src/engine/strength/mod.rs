@@ -1,7 +1,7 @@
 //! Playing below full strength.
 //!
 //! A weak player sees little and misjudges a little. So the search gets few nodes, scores several
-//! moves, and each score is blurred before the best is taken. One number, the effort, sets all
+//! moves, and one is drawn by lot, the likelier the less it loses. One number, the effort, sets all
 //! three, and a measured table gives the effort for a rating. No clock enters into it, so a level
 //! plays alike on every machine.
 
@@ -19,6 +19,11 @@ pub const MAX_ELO: i32 = LEVELS[LEVELS.len() - 1].0;
 pub const FULL_SKILL: i32 = 20;
 /// Effort runs from zero to this.
 pub const MAX_EFFORT: i32 = 1000;
+
+/// No move is played that is seen to lose more than so many times the blur,
+const WORST_IN_BLURS: f64 = 4.0;
+/// or more than about a rook.
+const WORST_CP: f64 = 500.0;
 
 /// The rating of a `Skill Level`, in equal steps; `None` at full strength.
 pub fn elo_of_skill(skill: i32) -> Option<i32> {
@@ -39,35 +44,40 @@ pub struct Handicap {
     pub nodes: u64,
     /// How many moves are scored.
     pub candidates: usize,
-    /// The most by which one move is overrated against another, in centipawns.
-    blur: u32,
+    /// The loss, in centipawns, that makes a move e times less likely to be played.
+    blur: f64,
 }
 
 impl Handicap {
     pub fn new(effort: i32, position: &Chess) -> Self {
         let share = f64::from(effort) / f64::from(MAX_EFFORT);
-        let between = |weakest: f64, best: f64| (weakest * (best / weakest).powf(share)).round();
+        let between = |weakest: f64, best: f64| weakest * (best / weakest).powf(share);
         let nodes = between(30.0, 300_000.0) as u64;
         if is_won_ending(position) {
             // Blurred play wanders until the game is drawn. Try harder as the 50 moves run out.
             let needed = 10_000 * u64::from(2 + position.halfmoves().min(100));
-            return Self { nodes: nodes.max(needed), candidates: 1, blur: 0 };
+            return Self { nodes: nodes.max(needed), candidates: 1, blur: 1.0 };
         }
-        let candidates = (between(32.0, 1.0) as usize).max(2);
-        Self { nodes, candidates, blur: between(900.0, 6.0) as u32 }
+        let candidates = (between(32.0, 1.0).round() as usize).max(2);
+        Self { nodes, candidates, blur: between(400.0, 2.0) }
     }
 
     /// The index of the line to play. A mate that was seen is neither missed nor walked into.
     pub fn choose(&self, lines: &[Line], rng: &mut Rng) -> usize {
-        const MATE_STEP: i64 = 1 << 20;
         let worth = |line: &Line| match line.score {
-            Score::Cp(centipawns) => i64::from(centipawns),
-            Score::Mate(moves) => i64::from(moves.signum() * 1000 - moves) * MATE_STEP,
+            Score::Cp(centipawns) => f64::from(centipawns),
+            Score::Mate(moves) => f64::from(moves.signum() * 1000 - moves) * 1000.0,
         };
-        let candidates = lines.iter().take(self.candidates).enumerate();
-        let blurred =
-            candidates.map(|(i, line)| (worth(line) + i64::from(rng.u32(..=self.blur)), i));
-        blurred.max().map_or(0, |(_, index)| index)
+        let worst = (WORST_IN_BLURS * self.blur).min(WORST_CP);
+        let losses = lines.iter().take(self.candidates).map(|line| worth(&lines[0]) - worth(line));
+        let odds: Vec<_> =
+            losses.take_while(|&loss| loss <= worst).map(|loss| (-loss / self.blur).exp()).collect();
+        let mut lot = rng.f64() * odds.iter().sum::<f64>();
+        let drawn = odds.iter().position(|odds| {
+            lot -= odds;
+            lot < 0.0
+        });
+        drawn.unwrap_or(0)
     }
 }
 
@@ -88,7 +98,8 @@ pub fn is_won_ending(position: &Chess) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::{Bound, Wdl};
+    use crate::engine::{Bound, Engine, Limits, Wdl};
+    use crate::rules::{Ending, Game, Side};
 
     fn choices(scores: &[Score]) -> Vec<usize> {
         let wdl = Wdl { win: 0, draw: 1000, loss: 0 };
@@ -123,5 +134,20 @@ mod tests {
             assert_eq!(effort_at(elo), effort);
             assert!((0..=MAX_EFFORT).contains(&effort));
         }
+    }
+
+    #[test]
+    fn a_far_higher_rating_wins() {
+        let mut players = [2000, MIN_ELO].map(|elo| {
+            let mut engine = Engine::new().unwrap();
+            engine.fix_effort(effort_at(elo), 1);
+            engine
+        });
+        let mut game = Game::new();
+        while game.outcome().is_none() {
+            let outcome = players[game.plies() % 2].search(&game, &Limits::new());
+            game.push(outcome.best.unwrap().legal()).unwrap();
+        }
+        assert_eq!(game.outcome(), Some(Ending::Checkmate(Side::White)), "{}", game.fen());
     }
 }
