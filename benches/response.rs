@@ -27,10 +27,15 @@ fn main() {
 
         let mut engine = start();
         engine.search("startpos", "movetime 1000");
-        println!("  {:32}{}", "peak memory with Hash 16", peak_memory(&engine).unwrap_or("?".into()));
+        println!(
+            "  {:32}{}",
+            "peak memory with Hash 16",
+            peak_memory(&engine).unwrap_or("?".into())
+        );
 
         for plies in [1000, 10_000] {
-            let game = format!("position startpos moves{}", " g1f3 g8f6 f3g1 f6g8".repeat(plies / 4));
+            let game =
+                format!("position startpos moves{}", " g1f3 g8f6 f3g1 f6g8".repeat(plies / 4));
             report(&format!("position of {plies} plies"), 5, || time(|| engine.sync(&game)));
         }
         for threads in [1, 64] {

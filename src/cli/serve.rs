@@ -1,11 +1,15 @@
 //! The ways into UCI: plainly, with options as arguments, and with commands as arguments.
 
-use std::io::{self, BufReader, Write};
+use std::io::{self, BufReader, IsTerminal, Write};
 
 use super::{Error, Result};
 use crate::engine::Engine;
 use crate::uci::chores::Chore;
 use crate::uci::{self, KEYWORDS};
+
+/// For a person who has started the program with no command.
+const GREETING: &str = "Jadoube is waiting for UCI commands, such as `go depth 12` or `quit`.\n\
+                        To play, analyse or explain, see `jadoube --help`.";
 
 /// Runs UCI if that is what the arguments ask for; `None` if they are for a subcommand.
 pub fn run(args: &[String]) -> Option<Result> {
@@ -30,6 +34,9 @@ fn starts_command(arg: &str) -> bool {
 }
 
 fn converse(first: Vec<String>) -> Result {
+    if io::stdin().is_terminal() && io::stderr().is_terminal() {
+        writeln!(io::stderr(), "{GREETING}")?;
+    }
     uci::serve(Engine::new()?, first, BufReader::new(io::stdin()), io::stdout())?;
     Ok(())
 }

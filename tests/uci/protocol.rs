@@ -228,3 +228,37 @@ fn the_debug_log_has_both_directions() {
     let expected = ">> isready\n<< readyok\n>> setoption name Debug Log File value <empty>\n";
     assert_eq!(std::fs::read_to_string(path).unwrap(), expected);
 }
+
+#[test]
+fn eval_file_changes_the_evaluation_until_it_is_emptied() {
+    use jadoube::internal::eval::Weights;
+
+    let mut weights = Weights::embedded();
+    weights.scale /= 2;
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, weights.encode()).unwrap();
+    let mut engine = Uci::start();
+    let built_in = engine.sync("position fen 4k3/pp6/8/8/8/8/PP6/3QK3 w - -\neval");
+    engine.set("EvalFile", file.path().display());
+    assert_ne!(engine.sync("eval"), built_in);
+    engine.set("EvalFile", "<empty>");
+    assert_eq!(engine.sync("eval"), built_in);
+}
+
+#[cfg(feature = "tune")]
+#[test]
+fn every_spsa_row_is_an_option_that_reaches_the_search() {
+    let mut engine = Uci::start();
+    let nodes = |engine: &mut Uci| engine.search(MIDDLEGAME, "depth 7").number("nodes");
+    let untuned = nodes(&mut engine);
+    let declared = engine.sync("ucinewgame\nuci");
+    for row in engine.sync("spsa") {
+        let [name, "int", default, min, max, _, _] = row.split(", ").collect::<Vec<_>>()[..] else {
+            panic!("{row}");
+        };
+        let option = format!("option name {name} type spin default {default} min {min} max {max}");
+        assert!(declared.contains(&option), "{option}");
+        engine.set(name, max);
+    }
+    assert_ne!(nodes(&mut engine), untuned);
+}

@@ -70,8 +70,10 @@ impl Handicap {
         };
         let worst = (WORST_IN_BLURS * self.blur).min(WORST_CP);
         let losses = lines.iter().take(self.candidates).map(|line| worth(&lines[0]) - worth(line));
-        let odds: Vec<_> =
-            losses.take_while(|&loss| loss <= worst).map(|loss| (-loss / self.blur).exp()).collect();
+        let odds: Vec<_> = losses
+            .take_while(|&loss| loss <= worst)
+            .map(|loss| (-loss / self.blur).exp())
+            .collect();
         let mut lot = rng.f64() * odds.iter().sum::<f64>();
         let drawn = odds.iter().position(|odds| {
             lot -= odds;
