@@ -6,10 +6,13 @@ mod batch;
 mod bench;
 #[cfg(feature = "lab")]
 mod calibrate;
+mod diagram;
 mod error;
+mod explain;
 #[cfg(feature = "lab")]
 mod lab;
 mod perft;
+mod play;
 mod serve;
 mod solve;
 mod suite;
@@ -38,6 +41,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play a game against the engine, in the terminal
+    Play(play::Args),
+    /// Explain a position, or why a move is legal or not
+    Explain(explain::Args),
     /// Make networks: self-play, training, and the whole loop
     #[cfg(feature = "lab")]
     Lab(lab::Args),
@@ -57,6 +64,8 @@ enum Command {
 impl Command {
     fn run(self) -> Result {
         match self {
+            Self::Play(args) => play::run(args),
+            Self::Explain(args) => explain::run(args),
             #[cfg(feature = "lab")]
             Self::Lab(args) => lab::run(args),
             Self::Bench(args) => bench::run(args),

@@ -180,7 +180,6 @@ impl Game {
 }
 
 /// The crate's own view, in shakmaty's types.
-#[allow(dead_code)]
 impl Game {
     /// Like [`Game::from_fen`], but as Chess960 if the castling rights hold only there.
     pub(crate) fn from_fen_of_either_kind(text: &str) -> Result<Self, FenError> {

@@ -4,7 +4,7 @@ pub mod chores;
 mod command;
 mod diagram;
 mod go;
-mod input;
+pub mod input;
 mod output;
 mod report;
 mod schedule;

@@ -1,0 +1,82 @@
+//! The player's terminal, or a pair of pipes.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::thread;
+use std::time::Instant;
+
+use crossbeam_channel::{Receiver, RecvTimeoutError};
+use shakmaty::{Bitboard, Color, Position};
+
+use crate::cli::diagram::Style;
+use crate::rules::Game;
+use crate::rules::words::excerpt;
+use crate::uci::input::{Line, Lines};
+
+/// What came of asking the player.
+pub enum Answer {
+    Line(String),
+    TooLate,
+    EndOfInput,
+}
+
+pub struct Screen {
+    /// The side at the bottom of the board.
+    pub view: Color,
+    style: Style,
+    /// Read on a thread, so that a flag can fall while the player thinks.
+    input: Receiver<Line>,
+    /// Whether what the player types already appears in the output.
+    is_echoed: bool,
+}
+
+impl Screen {
+    pub fn new(view: Color) -> io::Result<Self> {
+        let (sender, input) = crossbeam_channel::bounded(0);
+        let read = move || Lines::new(io::stdin().lock()).try_for_each(|line| sender.send(line));
+        thread::Builder::new().name("input".into()).spawn(read)?;
+        let is_echoed = io::stdin().is_terminal() && io::stdout().is_terminal();
+        Ok(Self { view, style: Style::detect(), input, is_echoed })
+    }
+
+    pub fn say(&self, text: impl Display) -> io::Result<()> {
+        writeln!(io::stdout(), "{text}")
+    }
+
+    /// Draws the board with the last move marked, and `label` of each side next to its pieces.
+    pub fn board(&self, game: &Game, label: impl Fn(Color) -> String) -> io::Result<()> {
+        let last = game.moves().last().copied().flatten();
+        let marked: Bitboard = match last.map(|m| (m, m.castling_side())) {
+            Some((m, Some(side))) => {
+                let color = !game.position().turn();
+                m.from().into_iter().chain([side.king_to(color), side.rook_to(color)]).collect()
+            }
+            Some((m, None)) => m.from().into_iter().chain([m.to()]).collect(),
+            None => Bitboard::EMPTY,
+        };
+        let lines = self.style.draw(game.position(), self.view, marked).join("\n");
+        self.say(format_args!("\n    {}\n{lines}\n    {}\n", label(!self.view), label(self.view)))
+    }
+
+    /// Shows `prompt` and waits for a line, until `deadline` at the latest.
+    pub fn ask(&self, prompt: &str, deadline: Option<Instant>) -> io::Result<Answer> {
+        write!(io::stdout(), "{prompt}")?;
+        io::stdout().flush()?;
+        let received = match deadline {
+            Some(deadline) => self.input.recv_deadline(deadline),
+            None => self.input.recv().map_err(RecvTimeoutError::from),
+        };
+        match &received {
+            Ok(_) if self.is_echoed => {}
+            Ok(line) => self.say(excerpt(&line.text))?,
+            Err(_) => self.say("")?,
+        }
+        Ok(match received {
+            _ if deadline.is_some_and(|deadline| Instant::now() >= deadline) => Answer::TooLate,
+            Ok(line) if line.too_long => Answer::Line(excerpt(&line.text)),
+            Ok(line) => Answer::Line(line.text),
+            Err(RecvTimeoutError::Timeout) => Answer::TooLate,
+            Err(RecvTimeoutError::Disconnected) => Answer::EndOfInput,
+        })
+    }
+}

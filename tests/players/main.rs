@@ -1,0 +1,16 @@
+//! `explain` and `play`, through the real binary.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod explain;
+mod play;
+#[cfg(unix)]
+mod terminal;
+mod touch_move;
+
+#[track_caller]
+fn assert_says(text: &str, phrases: &[&str]) {
+    for phrase in phrases {
+        assert!(text.contains(phrase), "no {phrase:?} in:\n{text}");
+    }
+}
