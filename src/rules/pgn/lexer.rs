@@ -198,10 +198,16 @@ fn is_prose(text: &str) -> bool {
     !(tag || text.starts_with(['{', ';']) || words::starts_with_move(text))
 }
 
-/// The length of the word that starts `text`, with a promotion written as `e8(Q)`.
+/// The length of the word that starts `text`, with the brackets of `e8(Q)` and `12)`.
 fn word_length(text: &str) -> usize {
     let end = |text: &str| text.find(|c| is_gap(c) || "{()[];$".contains(c)).unwrap_or(text.len());
     let length = end(text);
+    if text[..length].bytes().all(|c| c.is_ascii_digit())
+        && text[length..].starts_with(')')
+        && !text.starts_with('0')
+    {
+        return length + 1;
+    }
     match text.as_bytes()[length.saturating_sub(1)..] {
         [b'1' | b'8', b'(', b'Q' | b'R' | b'B' | b'N', b')', ..] => {
             length + 3 + end(&text[length + 3..])

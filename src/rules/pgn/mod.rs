@@ -3,6 +3,7 @@
 //! `lexer` turns lines into tokens, with `words` knowing the spellings. `reader` plays the moves
 //! and builds a [`Record`], which displays as PGN.
 
+mod language;
 mod lexer;
 mod reader;
 mod start;

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::io::Read;
 
+use super::language::Language;
 use super::lexer::{Lexer, Token};
 use super::{GameResult, Line, Node, Record, find_tag, move_number, start, words};
 use crate::rules::text::TextError;
@@ -78,6 +79,7 @@ pub enum Fault {
 pub struct Reader<R> {
     lexer: Lexer<R>,
     games: u64,
+    language: Language,
     /// A game was refused for its size, and the rest of it is still to be passed over.
     in_refused_game: bool,
     ended: bool,
@@ -107,6 +109,7 @@ impl<R: Read> Reader<R> {
         Ok(Self {
             lexer: Lexer::new(input)?,
             games: 0,
+            language: Language::Undecided,
             in_refused_game: false,
             ended: false,
             failure: None,
@@ -160,6 +163,7 @@ impl<R: Read> Reader<R> {
 
     fn numbered_game(&mut self, mut intro: Vec<String>) -> Entry {
         self.games += 1;
+        self.language = Language::Undecided;
         let mut tags = Vec::new();
         let header = self.header(&mut tags, &mut intro);
         let players = find_tag(&tags, "White").zip(find_tag(&tags, "Black"));
@@ -267,8 +271,11 @@ impl<R: Read> Reader<R> {
         while let Some(token) = self.token(false) {
             let was_blank = std::mem::replace(&mut after_blank, token == Token::BlankLine);
             match token {
-                Token::Move(text) => line.play(game, Some(&text), depth)?,
-                Token::NullMove => line.play(game, None, depth)?,
+                Token::Move(text) => {
+                    let played = self.language.read_move(game, &text);
+                    line.play(played.map(|it| Node::new(game.position(), it)), game, depth)?;
+                }
+                Token::NullMove => line.play(Ok(Node::null()), game, depth)?,
                 Token::Nag(nag) => early_nags.push(nag),
                 Token::Comment(text) | Token::Prose(text) => line.comment(text),
                 Token::Remark(text) => self.remark(line, text),
@@ -344,11 +351,13 @@ impl Line {
         comments.push(text);
     }
 
-    /// Adds a written move, or a null move, and makes it in `game`.
-    fn play(&mut self, game: &mut Game, text: Option<&str>, depth: usize) -> Result<(), Fault> {
-        let node = text.map_or(Ok(Node::null()), |text| {
-            game.parse_move(text).map(|played| Node::new(game.position(), played))
-        });
+    /// Adds a move, if it could be read, and makes it in `game`.
+    fn play(
+        &mut self,
+        node: Result<Node, MoveError>,
+        game: &mut Game,
+        depth: usize,
+    ) -> Result<(), Fault> {
         let played = node.and_then(|node| node.play(game).map(|()| self.moves.push(node)));
         played.map_err(|error| Fault::Move {
             at: move_number(game.position()),

@@ -50,6 +50,8 @@ fn moves_are_read_in_every_spelling() {
         "1.e4 Nf6 2.e5 d5 3.exd6 e.p.",
         "1 e4 Nf6 2 e5 d5 3 exd6ep",
         "1. e2-e4, Ng8–f6, 2. e4-e5, d7-d5, 3. e5xd6e.p.",
+        "1) e4 - Nf6 2) e5 - d5 3) exd6",
+        "1. E4 NF6 2. E5 D5 3. EXD6",
         "e2e4 g8f6 e4e5 d7d5 e5d6",
         "1. e4 1... ♞f6 2.\u{a0}e5 2…d5\n3 . e:d6.",
         "1. e4 ... Nf6\n% an escaped line\n2. e5 2. ... d5 3.\nexd6 *",
@@ -59,6 +61,18 @@ fn moves_are_read_in_every_spelling() {
     let promotion = only("[fen \"7k/P7/8/8/8/8/8/K7 w - -\"] 1. a8(Q)+");
     assert_eq!(moves(&promotion), "1. a8=Q+ *");
     assert_eq!(moves(&only("1. e4 Z0 2. d4 -- *")), "1. e4 -- 2. d4 -- *");
+}
+
+#[test]
+fn a_game_may_use_the_piece_letters_of_one_other_language() {
+    let english = "1. Nf3 e5 2. e4 Qe7 3. Bc4 Kd8 4. Rg1 *";
+    for letters in ["SDLKT", "CDFRT", "CDART"] {
+        let translate = |c| "NQBKR".find(c).map_or(c, |at| letters.as_bytes()[at].into());
+        let foreign: String = english.chars().map(translate).collect();
+        assert_eq!(outline(&format!("{foreign}\n{english}")), [english; 2]);
+    }
+    assert!(outline("1. Nf3 Sf6")[0].contains("cannot read 'Sf6'"));
+    assert!(outline("1. P-K4 P-K4")[0].contains("cannot read 'P-K4'"));
 }
 
 #[test]

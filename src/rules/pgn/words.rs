@@ -160,15 +160,22 @@ fn is_like_a_move(word: &str) -> bool {
     word.len() <= 12 && has_square && word.chars().all(allowed)
 }
 
+/// After a move number, less is needed: a move in any notation or language is short, and has a rank.
+fn may_be_a_move(word: &str) -> bool {
+    word.len() <= 8
+        && word.starts_with(char::is_alphabetic)
+        && (word.contains(|c| matches!(c, '1'..='8')) || word.starts_with("O-O"))
+}
+
 /// Whether `text` starts with a move, with or without its number.
 pub fn starts_with_move(text: &str) -> bool {
-    let words = text.split(|c: char| c.is_whitespace() || ",;{(".contains(c));
-    let first = words
-        .filter(|word| !word.is_empty())
-        .take(3)
-        .flat_map(tokens)
-        .find(|t| !matches!(t, Token::Number(_)));
-    matches!(first, Some(Token::Move(word)) if is_like_a_move(&word))
+    let words = text.split(|c: char| c.is_whitespace() || ",;{()".contains(c));
+    let start: Vec<_> = words.filter(|word| !word.is_empty()).take(3).flat_map(tokens).collect();
+    match &start[..] {
+        [Token::Number(1), Token::Move(word), ..] if may_be_a_move(word) => true,
+        [Token::Number(_), Token::Move(word), ..] | [Token::Move(word), ..] => is_like_a_move(word),
+        _ => false,
+    }
 }
 
 /// Whether any word of `text` could be a move.

@@ -1,0 +1,43 @@
+//! Piece letters other than the English ones. `R` is a rook in English and a king in French, so a
+//! game keeps to the language of its first piece move.
+
+use shakmaty::Move;
+
+use crate::rules::{Game, MoveError};
+
+/// The German, Scandinavian, French, Italian and Spanish letters, which do not clash with one
+/// another, and the English for each.
+const FOREIGN: &str = "RDTLFASC";
+const ENGLISH: &str = "KQRBBBNN";
+
+/// The piece letters that a game has used so far.
+#[derive(Clone, Copy, Default)]
+pub enum Language {
+    #[default]
+    Undecided,
+    English,
+    Foreign,
+}
+
+impl Language {
+    /// The legal move that `text` means in this language, which it may decide.
+    pub fn read_move(&mut self, game: &Game, text: &str) -> Result<Move, MoveError> {
+        let foreign = || game.parse_move(&translate(text));
+        match self {
+            Self::English => game.parse_move(text),
+            Self::Foreign => foreign(),
+            Self::Undecided if text.starts_with(['Q', 'R', 'B', 'N', 'P']) => {
+                *self = Self::English;
+                game.parse_move(text)
+            }
+            Self::Undecided => game
+                .parse_move(text)
+                .or_else(|error| foreign().inspect(|_| *self = Self::Foreign).map_err(|_| error)),
+        }
+    }
+}
+
+fn translate(text: &str) -> String {
+    let english = |c| FOREIGN.find(c).map_or(c, |at| char::from(ENGLISH.as_bytes()[at]));
+    text.chars().map(english).collect()
+}
