@@ -13,6 +13,7 @@ mod explain;
 mod lab;
 mod perft;
 mod play;
+mod prose;
 mod serve;
 mod solve;
 mod suite;

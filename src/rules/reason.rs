@@ -104,7 +104,7 @@ impl fmt::Display for Reason {
             ),
             PromotionMissing { to, .. } => format!(
                 "a promotion needs its piece: on {to} the pawn must become \
-                 a queen, rook, bishop or knight"
+                 a queen, rook, bishop or knight (add Q, R, B or N)"
             ),
             PromotionPiece { role } => format!(
                 "a pawn promotes to a queen, rook, bishop or knight, not to a {}",

@@ -107,6 +107,7 @@ fn the_square_is_drawn_and_minds_who_moves() {
 fn the_opposition_is_named_and_weighed() {
     let text = explain("8/4k3/8/4K3/4P3/8/8/8 w");
     assert_says(&text, &["Black has the direct opposition", "Here it decides: it is a draw"]);
+    assert_says(&explain("4k3/8/8/8/4K3/8/8/8 b"), &["White has the distant opposition"]);
     assert_says(&explain("4k3/8/4K3/4P3/8/8/8/8 w"), &["does not decide: White wins"]);
     assert_says(&explain("4k3/8/8/4K3/4P3/8/8/8 b"), &["Ke7 takes the direct opposition"]);
 }

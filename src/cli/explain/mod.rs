@@ -12,7 +12,7 @@ use shakmaty::{Bitboard, Color, Position};
 
 use super::args::{EngineArgs, LimitArgs};
 use super::diagram::Style;
-use super::{Error, Result};
+use super::{Error, Result, prose};
 use crate::engine::Limits;
 use crate::rules::{Game, MoveError};
 use verdict::Verdict;
@@ -51,6 +51,10 @@ pub fn run(args: Args) -> Result {
     Ok(writeln!(io::stdout(), "{}", lines.join("\n"))?)
 }
 
+fn fit(lines: Vec<String>) -> Vec<String> {
+    lines.iter().map(|line| prose::fit(line)).collect()
+}
+
 fn judge(game: &Game, text: &str) -> Result<Vec<String>> {
     let mut lines = match game.parse_move(text) {
         Ok(m) => vec![format!("legal: {}", laws::legal_move(game, m))],
@@ -58,23 +62,26 @@ fn judge(game: &Game, text: &str) -> Result<Vec<String>> {
         Err(error) => return Err(error.into()),
     };
     lines.extend(game.outcome().map(|ending| format!("The game is already over, by {ending}.")));
-    Ok(lines)
+    Ok(fit(lines))
 }
 
 fn describe(game: &Game, args: &Args) -> Result<Vec<String>> {
     let (position, style) = (game.position(), Style::detect());
     let draw = |marked| style.draw(position, Color::White, marked);
-    let mut paragraphs = vec![draw(Bitboard::EMPTY), laws::position(game)];
+    let mut paragraphs = vec![draw(Bitboard::EMPTY), fit(laws::position(game))];
     if game.outcome().is_none() {
         let mut engine = args.engine.engine(args.engine.threads.unwrap_or(1))?;
         let limits = args.limits.limits().unwrap_or(Limits::new().nodes(DEFAULT_NODES));
         let verdict = Verdict::search(&mut engine, game, limits);
         let favourite = verdict.favourite(position.turn());
         for (text, square) in pawns::passed_pawns(position, favourite) {
-            paragraphs.push(text);
+            paragraphs.push(fit(text));
             paragraphs.extend(square.map(draw));
         }
-        paragraphs.extend([pawns::opposition(position), verdict.lines(game)]);
+        paragraphs.extend([pawns::opposition(position), verdict.lines(game)].map(fit));
+    } else if position.board().occupied() == position.board().kings() {
+        // Two bare kings are how books introduce the opposition.
+        paragraphs.push(fit(pawns::opposition(position)));
     }
     paragraphs.retain(|lines| !lines.is_empty());
     Ok(paragraphs.join(&String::new()))

@@ -142,7 +142,9 @@ fn solved_opposition(kpk: Kpk, holder: Color) -> String {
     } else if kpk.is_won() == (holder == kpk.strong) {
         format!("Here it decides: {now}, but with {name} to move {otherwise}.")
     } else {
-        format!("Here it misleads: {now}, but with {name} to move {otherwise}.")
+        format!(
+            "Here it misleads, as the move is worth more: {now}, but with {name} to move {otherwise}."
+        )
     }
 }
 

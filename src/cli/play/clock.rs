@@ -111,12 +111,13 @@ pub fn in_full(time: Duration) -> String {
     format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
 }
 
-/// As a clock shows it: hours only if there are any, and tenths in the last ten seconds.
+/// As a clock shows it: to the nearest second, and in tenths for the last ten.
 pub fn face(time: Duration) -> String {
-    match time.as_secs() {
-        seconds @ ..10 => format!("0:{seconds:02}.{}", time.subsec_millis() / 100),
+    let rounded = time + Duration::from_millis(500);
+    match rounded.as_secs() {
+        _ if time.as_secs() < 10 => format!("0:0{}.{}", time.as_secs(), time.subsec_millis() / 100),
         seconds @ ..3600 => format!("{}:{:02}", seconds / 60, seconds % 60),
-        _ => in_full(time),
+        _ => in_full(rounded),
     }
 }
 
@@ -157,7 +158,7 @@ mod tests {
 
     #[test]
     fn times_are_shown_as_on_a_clock() {
-        let faces = [9_870, 65_000, 5_400_000].map(|ms| face(Duration::from_millis(ms)));
+        let faces = [9_870, 64_900, 5_400_000].map(|ms| face(Duration::from_millis(ms)));
         assert_eq!(faces, ["0:09.8", "1:05", "1:30:00"]);
     }
 }

@@ -9,6 +9,7 @@ use crossbeam_channel::{Receiver, RecvTimeoutError};
 use shakmaty::{Bitboard, Color, Position};
 
 use crate::cli::diagram::Style;
+use crate::cli::prose;
 use crate::rules::Game;
 use crate::rules::words::excerpt;
 use crate::uci::input::{Line, Lines};
@@ -39,8 +40,22 @@ impl Screen {
         Ok(Self { view, style: Style::detect(), input, is_echoed })
     }
 
+    /// Prints sentences.
     pub fn say(&self, text: impl Display) -> io::Result<()> {
+        self.print(prose::fit(&text.to_string()))
+    }
+
+    /// Prints what must keep its lines: a board, a FEN or PGN.
+    pub fn print(&self, text: impl Display) -> io::Result<()> {
         writeln!(io::stdout(), "{text}")
+    }
+
+    /// On a terminal, shows that the engine is busy, until the next line takes that place.
+    pub fn thinking(&self) -> io::Result<()> {
+        if self.is_echoed {
+            write!(io::stdout(), "Thinking...\r")?;
+        }
+        io::stdout().flush()
     }
 
     /// Draws the board with the last move marked, and `label` of each side next to its pieces.
@@ -55,7 +70,7 @@ impl Screen {
             None => Bitboard::EMPTY,
         };
         let lines = self.style.draw(game.position(), self.view, marked).join("\n");
-        self.say(format_args!("\n    {}\n{lines}\n    {}\n", label(!self.view), label(self.view)))
+        self.print(format_args!("\n    {}\n{lines}\n    {}\n", label(!self.view), label(self.view)))
     }
 
     /// Shows `prompt` and waits for a line, until `deadline` at the latest.

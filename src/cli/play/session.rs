@@ -54,14 +54,12 @@ impl Session {
         let receipt = self.sheet.close(end, position);
         played?;
         let result = end.result(position).as_str();
-        self.screen.say(match end {
-            End::Unfinished => {
-                format!("{} Its FEN: {}", end.description(position), self.game.fen())
-            }
-            _ => format!("{} {result}", end.description(position)),
-        })?;
+        self.screen.say(format_args!("{} {result}", end.description(position)))?;
+        if matches!(end, End::Unfinished) {
+            self.screen.print(format_args!("To go on from here: --fen \"{}\"", self.game.fen()))?;
+        }
         if !receipt.is_empty() {
-            self.screen.say(receipt.trim_end())?;
+            self.screen.print(receipt.trim_end())?;
         }
         if self.sheet.has_failed() { Err(Error::reported()) } else { Ok(()) }
     }
@@ -84,6 +82,7 @@ impl Session {
 
     fn engines_turn(&mut self) -> Result<Option<End>> {
         let color = !self.player;
+        self.screen.thinking()?;
         self.clocks.iter_mut().for_each(Clocks::start);
         let m = self.opponent.think(&self.game, self.clocks.as_ref())?;
         if self.clocks.as_ref().is_some_and(|clocks| clocks.running(color).is_zero()) {
@@ -140,7 +139,10 @@ impl Session {
             }
             (Command::Help, None) => HELP.into(),
             (Command::Help, Some(_)) => format!("{HELP}\n{TOUCH_HELP}"),
-            (Command::Fen, _) => self.game.fen(),
+            (Command::Fen, _) => {
+                self.screen.print(self.game.fen())?;
+                return Ok(Next::AskAgain);
+            }
             (Command::Moves(square), _) => self.list_moves(square),
             (Command::Hint, _) => {
                 let best = self.opponent.hint(&self.game, &self.allowed())?;
