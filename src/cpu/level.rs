@@ -4,7 +4,7 @@ use once_cell::sync::Lazy;
 
 #[cfg(target_arch = "x86_64")]
 use super::WithPext;
-use super::{SCALAR, Scalar};
+use super::{Cpu, SCALAR, Scalar};
 
 /// The names that `JADOUBE_SIMD` takes, narrowest first.
 const NAMES: [&str; 5] = ["scalar", "sse2", "neon", "avx2", "avx512"];
@@ -85,6 +85,13 @@ impl Level {
             #[cfg(target_arch = "aarch64")]
             Self::Neon(_) => "neon",
         }
+    }
+}
+
+impl std::fmt::Display for Level {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let pext = dispatch!(*self, cpu => cpu.pext(0, 0)).map_or("", |_| "+pext");
+        write!(formatter, "{}{pext}", self.name())
     }
 }
 

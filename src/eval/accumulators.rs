@@ -12,7 +12,7 @@ use super::Network;
 use super::inputs::View;
 use super::kernels::{Block, combine};
 use crate::board::{Board, Move, Piece};
-use crate::cpu::{Cpu, enter};
+use crate::cpu::{Cpu, Level, dispatch, enter};
 
 /// One for each value of a `u8`, so that indexing needs no check.
 const PLIES: usize = 256;
@@ -132,6 +132,11 @@ impl Evaluator {
                 [&self.sums[us][start..][..blocks], &self.sums[us ^ 1][start..][..blocks]];
             self.network.output(cpu, neurons, board.occupied().count())
         })
+    }
+
+    /// [`evaluate`](Self::evaluate), for callers that hold no token.
+    pub fn evaluate_on(&mut self, level: Level, board: &Board) -> i32 {
+        dispatch!(level, cpu => self.evaluate(cpu, board))
     }
 
     #[inline(always)]

@@ -74,7 +74,7 @@ fn lazy_updates_equal_the_definition_on_every_instruction_set() {
                     ply += 1;
                 }
                 if dice.u8(..5) == 0 {
-                    let score = dispatch!(level, cpu => evaluator.evaluate(cpu, &boards[ply]));
+                    let score = evaluator.evaluate_on(level, &boards[ply]);
                     assert_eq!(score, fresh_evaluation(&network, &boards[ply]), "{level:?}");
                     assert!(
                         (f64::from(score) - plain_evaluation(&weights, &boards[ply])).abs() < 1.1
