@@ -3,7 +3,7 @@
 
 use std::io;
 use std::marker::PhantomData;
-use std::ops::Deref;
+use std::ops::{Deref, DerefMut};
 
 use bytemuck::Zeroable;
 use memmap2::{MmapMut, MmapRaw};
@@ -11,8 +11,7 @@ use memmap2::{MmapMut, MmapRaw};
 const HUGE_PAGE: usize = 2 << 20;
 
 /// A zeroed slice straight from the operating system, on huge pages where it offers them.
-///
-/// It is never lent mutably, so it is of use for atomics only.
+/// Tables that are read at random miss the address cache far less often there.
 pub struct HugeSlice<T> {
     map: MmapRaw,
     offset: usize,
@@ -24,7 +23,10 @@ impl<T: Zeroable> HugeSlice<T> {
     /// Maps `len` zeroed items. The pages are backed only when they are first written.
     pub fn zeroed(len: usize) -> io::Result<Self> {
         const { assert!(align_of::<T>() <= HUGE_PAGE) };
-        let bytes = len.checked_mul(size_of::<T>()).and_then(|bytes| bytes.checked_add(HUGE_PAGE));
+        // Whole huge pages, and one more so that the start can be aligned.
+        let bytes = len
+            .checked_mul(size_of::<T>())
+            .and_then(|bytes| (bytes.div_ceil(HUGE_PAGE) + 1).checked_mul(HUGE_PAGE));
         let map = MmapMut::map_anon(bytes.ok_or(io::ErrorKind::OutOfMemory)?)?;
         // Only a hint: small pages work too.
         #[cfg(target_os = "linux")]
@@ -32,6 +34,11 @@ impl<T: Zeroable> HugeSlice<T> {
         let address = map.as_ptr().addr();
         let offset = address.next_multiple_of(HUGE_PAGE) - address;
         Ok(Self { map: map.into(), offset, len, owns: PhantomData })
+    }
+
+    /// For a few MiB, where failure is as fatal as that of any small allocation.
+    pub fn small(len: usize) -> Self {
+        Self::zeroed(len).expect("out of memory")
     }
 }
 
@@ -42,9 +49,19 @@ impl<T> Deref for HugeSlice<T> {
     fn deref(&self) -> &[T] {
         // SAFETY: `zeroed` mapped `len` items and more than `offset` bytes to spare, and chose
         // `offset` to align them. Zero bytes are a valid `T`. The mapping is anonymous, lives as
-        // long as `self`, and is only ever reached through this shared slice.
+        // long as `self`, and is reached only through borrows of `self`.
         unsafe {
             std::slice::from_raw_parts(self.map.as_mut_ptr().add(self.offset).cast(), self.len)
+        }
+    }
+}
+
+impl<T> DerefMut for HugeSlice<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as for `deref`, and `self` is borrowed exclusively.
+        unsafe {
+            std::slice::from_raw_parts_mut(self.map.as_mut_ptr().add(self.offset).cast(), self.len)
         }
     }
 }

@@ -159,15 +159,23 @@ impl Evaluator {
     fn replay(&mut self, cpu: impl Cpu, ply: usize, side: usize) {
         let (network, blocks) = (&*self.network, self.network.blocks());
         let Ply { change, views, up_to_date } = &mut self.plies[ply];
-        let row = |(piece, square)| network.row(views[side].input(piece, square));
+        let view = views[side];
         let (parent, child) = self.sums[side][(ply - 1) * blocks..].split_at_mut(blocks);
         let (parent, child) = (Some(&*parent), &mut child[..blocks]);
-        let (added, removed) = (row(change.added), row(change.removed));
+        let (added, removed) = (network.row(view, change.added), network.row(view, change.removed));
         match (change.also_removed, change.also_added) {
             (None, _) => combine(cpu, child, parent, [added], [removed]),
-            (Some(victim), None) => combine(cpu, child, parent, [added], [removed, row(victim)]),
+            (Some(victim), None) => {
+                combine(cpu, child, parent, [added], [removed, network.row(view, victim)])
+            }
             (Some(from), Some(to)) => {
-                combine(cpu, child, parent, [added, row(to)], [removed, row(from)]);
+                combine(
+                    cpu,
+                    child,
+                    parent,
+                    [added, network.row(view, to)],
+                    [removed, network.row(view, from)],
+                );
             }
         }
         up_to_date[side] = true;
@@ -186,10 +194,10 @@ impl Evaluator {
             {
                 let now = board.pieces(piece.color(), piece.role());
                 for square in now & !*before {
-                    combine(cpu, sums, None, [network.row(view.input(piece, square))], []);
+                    combine(cpu, sums, None, [network.row(view, (piece, square))], []);
                 }
                 for square in *before & !now {
-                    combine(cpu, sums, None, [], [network.row(view.input(piece, square))]);
+                    combine(cpu, sums, None, [], [network.row(view, (piece, square))]);
                 }
                 *before = now;
             }

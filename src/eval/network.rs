@@ -5,11 +5,14 @@ use std::sync::Arc;
 
 use bytemuck::Zeroable;
 use once_cell::sync::Lazy;
+use shakmaty::Square;
 
-use super::inputs::output_bucket;
+use super::inputs::{View, output_bucket};
 use super::kernels::{self, BLOCK, Block};
 use super::{NetworkError, Shape, WdlModel, Weights};
+use crate::board::Piece;
 use crate::cpu::Cpu;
+use crate::cpu::memory::HugeSlice;
 
 /// The file of the network that is built in.
 const EMBEDDED: &[u8] = include_bytes!(env!("JADOUBE_NETWORK"));
@@ -22,7 +25,7 @@ pub struct Network {
     shape: Shape,
     /// The blocks in one row of neurons.
     blocks: usize,
-    input_weights: Vec<Block>,
+    input_weights: HugeSlice<Block>,
     hidden_biases: Vec<Block>,
     output_weights: Vec<Block>,
     output_biases: Vec<i64>,
@@ -57,12 +60,14 @@ impl Network {
             }
             padded
         };
+        let mut input_weights = HugeSlice::small(weights.shape.inputs() * blocks);
+        input_weights.copy_from_slice(&padded(&weights.input_weights));
         let unit = i64::from(weights.hidden_unit);
         let sum_for_one = unit * unit * i64::from(weights.output_unit);
         Self {
             shape: weights.shape,
             blocks,
-            input_weights: padded(&weights.input_weights),
+            input_weights,
             hidden_biases: padded(&weights.hidden_biases),
             output_weights: padded(&weights.output_weights),
             output_biases: weights
@@ -103,8 +108,8 @@ impl Network {
     }
 
     #[inline(always)]
-    pub(super) fn row(&self, input: usize) -> &[Block] {
-        &self.input_weights[input * self.blocks..][..self.blocks]
+    pub(super) fn row(&self, view: View, (piece, square): (Piece, Square)) -> &[Block] {
+        &self.input_weights[view.input(piece, square) * self.blocks..][..self.blocks]
     }
 
     /// The score for the mover's and the opponent's hidden neurons.

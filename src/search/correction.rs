@@ -6,6 +6,7 @@ use shakmaty::Color;
 use super::history::{Recent, Record};
 use super::{Score, Tunables};
 use crate::board::Board;
+use crate::cpu::memory::prefetch;
 
 const SLOTS: usize = 16_384;
 
@@ -27,6 +28,13 @@ fn slots(board: &Board, recent: &Recent) -> [usize; LIKENESSES] {
 }
 
 impl Corrections {
+    #[inline(always)]
+    pub fn prefetch(&self, board: &Board, recent: &Recent) {
+        for (table, slot) in self.0.iter().zip(slots(board, recent)) {
+            prefetch(&table[slot]);
+        }
+    }
+
     /// What to add to the network's score.
     #[inline(always)]
     pub fn get(&self, tune: &Tunables, board: &Board, recent: &Recent) -> Score {

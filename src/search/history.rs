@@ -1,7 +1,7 @@
 //! How well moves have done, by several descriptions of "the same move".
 
 use bytemuck::Zeroable;
-use shakmaty::Bitboard;
+use shakmaty::{Bitboard, Square};
 
 use crate::board::{Board, Move, Piece};
 
@@ -52,13 +52,13 @@ impl Arrival {
 pub(super) struct Route(u16);
 
 impl Route {
-    const COUNT: usize = 8 * 4096;
+    const COUNT: usize = 2 * 128 * 128;
 
     #[inline(always)]
     pub fn of(board: &Board, mv: Move, attacked: Bitboard) -> Self {
-        let danger =
-            u16::from(attacked.contains(mv.from())) * 2 + u16::from(attacked.contains(mv.to()));
-        Self((board.turn() as u16 * 4 + danger) * 4096 + mv.squares_index() as u16)
+        // The target comes last, so that one man's moves share cache lines.
+        let place = |square: Square| square as u16 * 2 + (attacked.0 >> square as u32 & 1) as u16;
+        Self((board.turn() as u16 * 128 + place(mv.from())) * 128 + place(mv.to()))
     }
 }
 

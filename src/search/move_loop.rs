@@ -63,6 +63,7 @@ impl<C: Cpu> Search<'_, C> {
             if mv == node.excluded || (node.is_root && !self.begin_root_move(mv, &tally)) {
                 continue;
             }
+            self.table.prefetch(node.board.likely_key_after(mv));
             tally.move_count += 1;
             let trial = self.trial(node, mv, &tally);
             if self.prune_move(node, &trial, &mut tally, &mut picker) {

@@ -65,6 +65,7 @@ impl<C: Cpu> Search<'_, C> {
             )
         };
         while let Some(mv) = picker.next(self.cpu, &self.guide(node, &threats)) {
+            self.table.prefetch(board.likely_key_after(mv));
             tried += 1;
             if !is_loss(best_score) && self.is_futile(node, mv, tried, &mut best_score) {
                 continue;

@@ -12,6 +12,7 @@ use super::root::RootMoves;
 use super::score::{self, MAX_UNPROVEN};
 use super::{Job, MAX_PLY, Progress, Score, Table, Tunables, Verdict};
 use crate::board::{Board, Move};
+use crate::cpu::memory::HugeSlice;
 use crate::cpu::{Cpu, dispatch, enter};
 use crate::eval::{Evaluator, bare_king_score};
 
@@ -24,8 +25,7 @@ pub(super) type Variation = ArrayVec<Move, MAX_PLY>;
 
 /// One thread's memory. It needs a stack of [`STACK_BYTES`](super::STACK_BYTES).
 pub struct Searcher {
-    histories: Box<Histories>,
-    corrections: Box<Corrections>,
+    experience: HugeSlice<(Histories, Corrections)>,
     variations: Vec<Variation>,
     evaluator: Option<Evaluator>,
 }
@@ -40,8 +40,7 @@ impl Searcher {
     /// A searcher that has learned nothing.
     pub fn new() -> Self {
         Self {
-            histories: bytemuck::zeroed_box(),
-            corrections: bytemuck::zeroed_box(),
+            experience: HugeSlice::small(1),
             variations: vec![Variation::new(); MAX_PLY + 1],
             evaluator: None,
         }
@@ -49,8 +48,7 @@ impl Searcher {
 
     /// Forgets what earlier searches taught it.
     pub fn clear(&mut self) {
-        bytemuck::write_zeroes(&mut *self.histories);
-        bytemuck::write_zeroes(&mut *self.corrections);
+        bytemuck::fill_zeroes(&mut self.experience);
     }
 
     /// Searches until the job's budget is spent or it is stopped. Thread 0 decides when that is,
@@ -59,6 +57,7 @@ impl Searcher {
         self.evaluator.take_if(|evaluator| !Arc::ptr_eq(evaluator.network(), &job.network));
         let evaluator =
             self.evaluator.get_or_insert_with(|| Evaluator::new(Arc::clone(&job.network)));
+        let (histories, corrections) = &mut self.experience[0];
         dispatch!(job.level, cpu => Search {
             cpu,
             job,
@@ -66,8 +65,8 @@ impl Searcher {
             tune: job.tunables,
             thread,
             report,
-            histories: &mut self.histories,
-            corrections: &mut self.corrections,
+            histories,
+            corrections,
             variations: &mut self.variations,
             evaluator,
             trail: Trail::new(&job.earlier_keys, &job.board),
@@ -164,16 +163,17 @@ impl<C: Cpu> Search<'_, C> {
     #[inline(always)]
     pub fn descend(&mut self, board: &Board, mv: Move, attacked: Bitboard, next: &mut Board) {
         enter!(self.cpu, {
-            self.table.prefetch(board.likely_key_after(mv));
             let frame = self.frame(0);
             frame.mv = mv;
             frame.arrival = Arrival::of(board, mv);
             frame.route = (!mv.is_noisy()).then(|| Route::of(board, mv, attacked));
-            self.evaluator.push(board, mv);
             *next = *board;
             next.apply(self.cpu, mv);
-            self.trail.push(next.key());
             self.ply += 1;
+            let recent = self.recent(0);
+            self.corrections.prefetch(next, &recent);
+            self.evaluator.push(board, mv);
+            self.trail.push(next.key());
             self.nodes += 1;
         })
     }

@@ -37,7 +37,10 @@ const _: () = assert!(size_of::<Bucket>() == 32);
 impl Bucket {
     #[inline(always)]
     fn find(&self, key: u64) -> Option<usize> {
-        self.checks.iter().position(|check| check.load(Relaxed) == key as u16)
+        // Without a branch for each way, which the processor could only guess at.
+        let matches = |way: usize| u32::from(self.checks[way].load(Relaxed) == key as u16) << way;
+        let way = (matches(0) | matches(1) | matches(2)).trailing_zeros() as usize;
+        (way < WAYS).then_some(way)
     }
 
     #[inline(always)]
