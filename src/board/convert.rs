@@ -3,7 +3,7 @@
 use shakmaty::{Bitboard, CastlingMode, Chess, Position, PositionError, Role, Setup};
 
 use super::moves::kind;
-use super::{Board, Move, Piece, keys};
+use super::{Board, Layout, Move, Piece, keys};
 use crate::cpu::SCALAR;
 
 impl Board {
@@ -15,13 +15,8 @@ impl Board {
     /// The same position, ready to search.
     pub fn from_position(position: &Chess) -> Self {
         let (turn, castling_rooks) = (position.turn(), position.castles().castling_rights());
-        let mut board = Self {
-            squares: [None; 64],
-            roles: [Bitboard::EMPTY; 6],
-            colors: [Bitboard::EMPTY; 2],
-            key: keys::castling(castling_rooks) ^ turn.fold_wb(0, keys::TURN),
-            pawn_key: 0,
-            non_pawn_keys: [0; 2],
+        let mut layout = Layout {
+            sets: [0; 8],
             checkers: Bitboard::EMPTY,
             pinned: Bitboard::EMPTY,
             castling_rooks,
@@ -30,11 +25,19 @@ impl Board {
             turn,
         };
         for (square, piece) in position.board() {
-            board.put(Piece::new(piece.color, piece.role), square);
+            layout.toggle(piece.color, piece.role, square);
         }
-        board.find_checks_and_pins();
+        layout.find_checks_and_pins();
         if let Some(square) = position.maybe_ep_square() {
-            board.offer_en_passant(SCALAR, square);
+            layout.offer_en_passant(SCALAR, square);
+        }
+
+        let rights = keys::castling(castling_rooks) ^ keys::en_passant(layout.ep_square);
+        let key = rights ^ turn.fold_wb(0, keys::TURN);
+        let mut board =
+            Self { squares: [None; 64], layout, key, pawn_key: 0, non_pawn_keys: [0; 2] };
+        for (square, piece) in position.board() {
+            board.put(Piece::new(piece.color, piece.role), square);
         }
         board
     }

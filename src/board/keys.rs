@@ -23,8 +23,8 @@ pub(super) fn castling(rooks: Bitboard) -> u64 {
 }
 
 #[inline(always)]
-pub(super) fn en_passant(square: Square) -> u64 {
-    EP_FILES[square.file() as usize]
+pub(super) fn en_passant(square: Option<Square>) -> u64 {
+    square.map_or(0, |square| EP_FILES[square.file() as usize])
 }
 
 /// The `index`th output of the SplitMix64 generator.

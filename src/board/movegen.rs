@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use shakmaty::{Bitboard, Color, Rank, Role, Square};
 
 use super::moves::kind;
-use super::{Board, Move, attacks};
+use super::{Layout, Move, attacks, castling};
 use crate::cpu::{Cpu, enter};
 
 /// More than the moves of a king and 23 queens, each with the board to itself.
@@ -18,24 +18,24 @@ pub type MoveList = ArrayVec<Move, MAX_MOVES>;
 
 /// Takes moves a set at a time.
 trait Sink {
-    /// One man's moves.
-    fn piece(&mut self, from: Square, targets: Bitboard, kind: u16);
-    /// Pawns' moves that all advance the square index by `step`.
-    fn pawns(&mut self, targets: Bitboard, step: i32, kind: u16);
+    /// One man's moves. Those that land on `victims` are captures.
+    fn piece(&mut self, from: Square, targets: Bitboard, victims: Bitboard);
+    /// Moves of one kind that all advance the square index by `step`.
+    fn alike(&mut self, targets: Bitboard, step: i32, kind: u16);
 }
 
 struct Each<F>(F);
 
 impl<F: FnMut(Move)> Sink for Each<F> {
     #[inline(always)]
-    fn piece(&mut self, from: Square, targets: Bitboard, kind: u16) {
+    fn piece(&mut self, from: Square, targets: Bitboard, victims: Bitboard) {
         for to in targets {
-            self.0(Move::new(from, to, kind));
+            self.0(Move::new(from, to, u16::from(victims.contains(to)) * kind::CAPTURE));
         }
     }
 
     #[inline(always)]
-    fn pawns(&mut self, targets: Bitboard, step: i32, kind: u16) {
+    fn alike(&mut self, targets: Bitboard, step: i32, kind: u16) {
         for to in targets {
             self.0(Move::new(Square::new((to as i32 - step) as u32 & 63), to, kind));
         }
@@ -46,12 +46,12 @@ struct Count(usize);
 
 impl Sink for Count {
     #[inline(always)]
-    fn piece(&mut self, _: Square, targets: Bitboard, _: u16) {
+    fn piece(&mut self, _: Square, targets: Bitboard, _: Bitboard) {
         self.0 += targets.count();
     }
 
     #[inline(always)]
-    fn pawns(&mut self, targets: Bitboard, _: i32, _: u16) {
+    fn alike(&mut self, targets: Bitboard, _: i32, _: u16) {
         self.0 += targets.count();
     }
 }
@@ -64,12 +64,12 @@ struct Find {
 
 impl Sink for Find {
     #[inline(always)]
-    fn piece(&mut self, _: Square, targets: Bitboard, kind: u16) {
-        self.found |= targets.any() & (kind == self.kind);
+    fn piece(&mut self, _: Square, targets: Bitboard, victims: Bitboard) {
+        self.alike(targets, 0, u16::from(targets.intersects(victims)) * kind::CAPTURE);
     }
 
     #[inline(always)]
-    fn pawns(&mut self, targets: Bitboard, _: i32, kind: u16) {
+    fn alike(&mut self, targets: Bitboard, _: i32, kind: u16) {
         self.found |= targets.any() & (kind == self.kind);
     }
 }
@@ -85,7 +85,7 @@ struct Wanted {
 
 const ALL: Wanted = Wanted { noisy: true, quiet: true, from: Bitboard::FULL, to: Bitboard::FULL };
 
-impl Board {
+impl Layout {
     /// Every legal move.
     #[inline(always)]
     pub fn legal_moves(&self, cpu: impl Cpu) -> MoveList {
@@ -146,7 +146,7 @@ impl Board {
 /// The generator, compiled once for each colour so that pawn directions are constants.
 struct Generator<'a, C, const WHITE: bool> {
     cpu: C,
-    board: &'a Board,
+    board: &'a Layout,
     wanted: Wanted,
     king: Square,
     movers: Bitboard,
@@ -160,7 +160,7 @@ impl<'a, C: Cpu, const WHITE: bool> Generator<'a, C, WHITE> {
     const FORWARD: i32 = if WHITE { 8 } else { -8 };
 
     #[inline(always)]
-    fn new(cpu: C, board: &'a Board, wanted: Wanted) -> Self {
+    fn new(cpu: C, board: &'a Layout, wanted: Wanted) -> Self {
         Self {
             cpu,
             board,
@@ -182,24 +182,29 @@ impl<'a, C: Cpu, const WHITE: bool> Generator<'a, C, WHITE> {
                 None => Bitboard::FULL,
             };
             self.pawn_moves(sink, answers & self.wanted.to);
-            self.piece_moves(sink, answers & self.wanted.to);
+            self.piece_moves(sink, answers & self.landings());
         }
         if self.wanted.from.contains(self.king) {
             self.king_moves(sink);
-            if self.wanted.quiet && checkers.is_empty() {
-                self.castling(sink);
-            }
         }
+    }
+
+    /// Where the wanted moves of pieces may end.
+    #[inline(always)]
+    fn landings(&self) -> Bitboard {
+        let captures = if self.wanted.noisy { self.theirs } else { Bitboard::EMPTY };
+        let steps = if self.wanted.quiet { !self.occupied } else { Bitboard::EMPTY };
+        (captures | steps) & self.wanted.to
     }
 
     #[inline(always)]
     fn emit(&self, sink: &mut impl Sink, from: Square, targets: Bitboard) {
-        if self.wanted.noisy {
-            sink.piece(from, targets & self.theirs, kind::CAPTURE);
-        }
-        if self.wanted.quiet {
-            sink.piece(from, targets & !self.occupied, kind::QUIET);
-        }
+        let victims = match (self.wanted.noisy, self.wanted.quiet) {
+            (false, _) => Bitboard::EMPTY,
+            (true, false) => Bitboard::FULL,
+            (true, true) => self.theirs,
+        };
+        sink.piece(from, targets, victims);
     }
 
     #[inline(always)]
@@ -215,7 +220,9 @@ impl<'a, C: Cpu, const WHITE: bool> Generator<'a, C, WHITE> {
         for from in free & board.straight_sliders() {
             self.emit(sink, from, attacks::rook(cpu, from, occupied) & allowed);
         }
-
+        if board.pinned.is_empty() {
+            return;
+        }
         // A pinned slider can move only if it moves the way that it is pinned.
         let sliding_pins = (board.diagonal_sliders() & attacks::diagonal_rays(self.king))
             | (board.straight_sliders() & attacks::straight_rays(self.king));
@@ -228,92 +235,110 @@ impl<'a, C: Cpu, const WHITE: bool> Generator<'a, C, WHITE> {
     #[inline(always)]
     fn pawn_moves(&self, sink: &mut impl Sink, allowed: Bitboard) {
         let pawns = self.movers & self.board.by_role(Role::Pawn);
-        if pawns.is_empty() {
-            return;
+        let (free, pinned) = (pawns & !self.board.pinned, pawns & self.board.pinned);
+        let (mut pushers, (mut west, mut east)) = (free, attacks::pawns_by_side(Self::US, free));
+        if pinned.any() {
+            // A pinned pawn can go only along the line to its king.
+            let diagonals = attacks::diagonal_rays(self.king);
+            let (pinned_west, pinned_east) = attacks::pawns_by_side(Self::US, pinned & diagonals);
+            pushers |= pinned & self.king.file();
+            west |= pinned_west & diagonals;
+            east |= pinned_east & diagonals;
         }
-        self.pawn_set(sink, pawns, allowed);
-        if self.wanted.noisy
-            && let Some(to) = self.board.ep_square
-        {
-            for from in self.board.en_passant_capturers(self.cpu, Self::US, to) & self.movers {
-                sink.piece(from, self.wanted.to & to, kind::EN_PASSANT);
+        let stepped = pushers.shift(Self::FORWARD) & !self.occupied;
+        let on_third_rank = stepped & Self::US.relative_rank(Rank::Third);
+        let doubled = on_third_rank.shift(Self::FORWARD) & !self.occupied & allowed;
+        let mut targets =
+            [stepped & allowed, west & self.theirs & allowed, east & self.theirs & allowed];
+
+        if pawns.intersects(Self::US.relative_rank(Rank::Seventh)) {
+            self.split_off_promotions(sink, &mut targets);
+        }
+        let [stepped, west, east] = targets;
+        if self.wanted.quiet {
+            sink.alike(stepped, Self::FORWARD, kind::QUIET);
+            sink.alike(doubled, 2 * Self::FORWARD, kind::DOUBLE_STEP);
+        }
+        if self.wanted.noisy {
+            sink.alike(west, Self::FORWARD - 1, kind::CAPTURE);
+            sink.alike(east, Self::FORWARD + 1, kind::CAPTURE);
+            self.en_passant(sink);
+        }
+    }
+
+    /// `targets` are those of the pawns' steps, and of their captures to the west and east.
+    #[inline(always)]
+    fn split_off_promotions(&self, sink: &mut impl Sink, targets: &mut [Bitboard; 3]) {
+        let last_rank = Bitboard::from_rank(Self::THEM.backrank());
+        let ways = [(0, kind::QUIET), (-1, kind::CAPTURE), (1, kind::CAPTURE)];
+        for (targets, (sideways, capture)) in targets.iter_mut().zip(ways) {
+            if self.wanted.noisy {
+                for role in [Role::Queen, Role::Knight, Role::Rook, Role::Bishop] {
+                    let kind = kind::promotion_to(role) | capture;
+                    sink.alike(*targets & last_rank, Self::FORWARD + sideways, kind);
+                }
             }
+            *targets &= !last_rank;
         }
     }
 
     #[inline(always)]
-    fn pawn_set(&self, sink: &mut impl Sink, pawns: Bitboard, allowed: Bitboard) {
-        let last_rank = Bitboard::from_rank(Self::THEM.backrank());
-        // A pinned pawn can go only along the line to its king.
-        let free = pawns & !self.board.pinned;
-        let pushers = free | (pawns & self.king.file());
-        let stepped = pushers.shift(Self::FORWARD) & !self.occupied;
-        if self.wanted.quiet {
-            let on_third_rank = stepped & Self::US.relative_rank(Rank::Third);
-            let doubled = on_third_rank.shift(Self::FORWARD) & !self.occupied;
-            sink.pawns(stepped & allowed & !last_rank, Self::FORWARD, kind::QUIET);
-            sink.pawns(doubled & allowed, 2 * Self::FORWARD, kind::DOUBLE_STEP);
-        }
-        if self.wanted.noisy {
-            let diagonals = attacks::diagonal_rays(self.king);
-            let (pinned_west, pinned_east) = attacks::pawns_by_side(Self::US, pawns & diagonals);
-            let (west, east) = attacks::pawns_by_side(Self::US, free);
-            let (west, east) = (west | (pinned_west & diagonals), east | (pinned_east & diagonals));
-            let (west, east) = (west & self.theirs & allowed, east & self.theirs & allowed);
-            sink.pawns(west & !last_rank, Self::FORWARD - 1, kind::CAPTURE);
-            sink.pawns(east & !last_rank, Self::FORWARD + 1, kind::CAPTURE);
-            if ((stepped | west | east) & last_rank).any() {
-                for role in [Role::Queen, Role::Knight, Role::Rook, Role::Bishop] {
-                    let promotion = kind::promotion_to(role);
-                    sink.pawns(stepped & allowed & last_rank, Self::FORWARD, promotion);
-                    sink.pawns(west & last_rank, Self::FORWARD - 1, promotion | kind::CAPTURE);
-                    sink.pawns(east & last_rank, Self::FORWARD + 1, promotion | kind::CAPTURE);
-                }
-            }
+    fn en_passant(&self, sink: &mut impl Sink) {
+        let Some(to) = self.board.ep_square else { return };
+        for from in self.board.en_passant_capturers(self.cpu, Self::US, to) & self.movers {
+            sink.alike(self.wanted.to & to, to as i32 - from as i32, kind::EN_PASSANT);
         }
     }
 
     #[inline(always)]
     fn king_moves(&self, sink: &mut impl Sink) {
-        let captures = if self.wanted.noisy { self.theirs } else { Bitboard::EMPTY };
-        let steps = if self.wanted.quiet { !self.occupied } else { Bitboard::EMPTY };
-        let targets = attacks::king(self.king) & (captures | steps) & self.wanted.to;
-        if targets.any() {
-            // The king does not shield the square behind it.
-            self.emit(sink, self.king, self.unattacked(targets, self.occupied ^ self.king));
+        let steps = attacks::king(self.king) & self.landings();
+        let castling_rooks = self.unobstructed_castling_rooks();
+        if (steps | castling_rooks).is_empty() {
+            return;
         }
-    }
-
-    #[inline(always)]
-    fn castling(&self, sink: &mut impl Sink) {
-        for rook in self.board.castling_rooks & Self::US.backrank() & self.wanted.to {
-            let mv = Move::new(self.king, rook, kind::CASTLE);
-            let (king_to, rook_to) = mv.castling_targets(Self::US);
-            let king_path = attacks::between(self.king, king_to) | king_to;
-            let rook_path = attacks::between(rook, rook_to) | rook_to;
-            // Without the rook, because in Chess960 it may be all that shields the king's target.
-            let others = self.occupied ^ self.king ^ rook;
-            if others.is_disjoint(king_path | rook_path)
-                && self.unattacked(king_path, others) == king_path
-            {
-                sink.piece(self.king, rook.into(), kind::CASTLE);
+        let danger = self.danger();
+        self.emit(sink, self.king, steps & !danger);
+        for rook in castling_rooks {
+            if castling::paths(self.king, rook).king.is_disjoint(danger) {
+                sink.alike(rook.into(), rook as i32 - self.king as i32, kind::CASTLE);
             }
         }
     }
 
-    /// Those of `squares` that the opponent does not attack.
     #[inline(always)]
-    fn unattacked(&self, squares: Bitboard, occupied: Bitboard) -> Bitboard {
-        let (board, cpu) = (self.board, self.cpu);
-        let guarded = attacks::pawns(Self::THEM, board.pieces(Self::THEM, Role::Pawn))
-            | attacks::king(board.king(Self::THEM));
-        let mut safe = squares & !guarded;
-        for square in safe {
-            let attackers = (attacks::knight(square) & board.by_role(Role::Knight))
-                | (attacks::bishop(cpu, square, occupied) & board.diagonal_sliders())
-                | (attacks::rook(cpu, square, occupied) & board.straight_sliders());
-            safe ^= Bitboard(u64::from(attackers.intersects(self.theirs)) << square as u32);
+    fn unobstructed_castling_rooks(&self) -> Bitboard {
+        let mut unobstructed = Bitboard::EMPTY;
+        if self.wanted.quiet {
+            // In Chess960 the rook may be pinned, and so all that shields the king's target.
+            let rooks =
+                self.board.castling_rooks & self.board.by_color(Self::US) & !self.board.pinned;
+            for rook in rooks & self.wanted.to {
+                if castling::paths(self.king, rook).vacant.is_disjoint(self.occupied) {
+                    unobstructed.add(rook);
+                }
+            }
         }
-        safe
+        unobstructed
+    }
+
+    /// What the opponent attacks, at least of the squares that the king might go to.
+    #[inline(always)]
+    fn danger(&self) -> Bitboard {
+        let (board, cpu, theirs) = (self.board, self.cpu, self.theirs);
+        // The king does not shield the square behind it.
+        let occupied = self.occupied ^ self.king;
+        let mut danger = attacks::pawns(Self::THEM, board.pieces(Self::THEM, Role::Pawn))
+            | attacks::king(board.king(Self::THEM));
+        for knight in theirs & board.by_role(Role::Knight) {
+            danger |= attacks::knight(knight);
+        }
+        for slider in theirs & board.diagonal_sliders() {
+            danger |= attacks::bishop(cpu, slider, occupied);
+        }
+        for slider in theirs & board.straight_sliders() {
+            danger |= attacks::rook(cpu, slider, occupied);
+        }
+        danger
     }
 }

@@ -91,6 +91,12 @@ impl Move {
         self.0 & (kind::CAPTURE | kind::PROMOTION) != 0
     }
 
+    /// Whether it castles, captures en passant or promotes.
+    #[inline(always)]
+    pub(super) const fn is_special(self) -> bool {
+        self.kind() > kind::CAPTURE || self.is_castle()
+    }
+
     /// Whether it castles.
     #[inline(always)]
     pub const fn is_castle(self) -> bool {

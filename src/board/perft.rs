@@ -1,6 +1,6 @@
 //! Counting move sequences, to test and time the generator.
 
-use super::{Board, Move, MoveList};
+use super::{Board, Layout, Move, MoveList};
 use crate::cpu::{Cpu, Level, SCALAR, dispatch, enter};
 
 /// The number of legal move sequences of `depth` plies.
@@ -19,18 +19,19 @@ pub fn divide(level: Level, board: &Board, depth: u32) -> Vec<(Move, u64)> {
     moves.into_iter().map(|mv| (mv, perft(level, &board.play(SCALAR, mv), rest))).collect()
 }
 
-fn count<C: Cpu>(cpu: C, board: &Board, depth: u32) -> u64 {
+fn count<C: Cpu>(cpu: C, layout: &Layout, depth: u32) -> u64 {
     enter!(cpu, {
         let mut moves = MoveList::new();
-        board.for_each_move(cpu, |mv| moves.push(mv));
+        layout.for_each_move(cpu, |mv| moves.push(mv));
         let mut total = 0;
-        for &mv in &moves {
-            let mut next = *board;
-            next.apply(cpu, mv);
-            total += match depth {
-                2 => next.count_moves(cpu) as u64,
-                _ => count(cpu, &next, depth - 1),
-            };
+        if depth == 2 {
+            for &mv in &moves {
+                total += layout.after(cpu, mv).count_moves(cpu) as u64;
+            }
+        } else {
+            for &mv in &moves {
+                total += count(cpu, &layout.after(cpu, mv), depth - 1);
+            }
         }
         total
     })

@@ -133,7 +133,7 @@ impl Root {
         for &mv in pv {
             moves.push(Move::new(&board, mv, self.notation));
             keys.push(board.key());
-            board.apply(SCALAR, mv);
+            board = board.play(SCALAR, mv);
             let third_time = keys.iter().filter(|&&key| key == board.key()).count() >= 2;
             if third_time
                 || board.halfmove_clock() >= FIFTY_MOVES

@@ -167,8 +167,7 @@ impl<C: Cpu> Search<'_, C> {
             frame.mv = mv;
             frame.arrival = Arrival::of(board, mv);
             frame.route = (!mv.is_noisy()).then(|| Route::of(board, mv, attacked));
-            *next = *board;
-            next.apply(self.cpu, mv);
+            board.play_into(self.cpu, mv, next);
             self.ply += 1;
             let recent = self.recent(0);
             self.corrections.prefetch(next, &recent);

@@ -103,11 +103,11 @@ impl<'a> Prover<'a> {
         mut most: u8,
     ) -> Answer<Vec<Move>> {
         while let Some(&defence) = line.last() {
-            board.apply(SCALAR, defence);
+            board = board.play(SCALAR, defence);
             let mate = self.shortest(&board, &board.legal_moves(SCALAR), most)?;
             let (attack, moves) = mate.expect("the mate has been proved");
             line.push(attack);
-            board.apply(SCALAR, attack);
+            board = board.play(SCALAR, attack);
             most = moves - 1;
             let Some(reply) = self.longest_defence(&board, most)? else { break };
             line.push(reply);

@@ -24,7 +24,7 @@ fn main_line(fen: &str, most: u8, hash_bytes: usize) -> Option<Vec<String>> {
     let line = prover.first_mate(&board, &board.legal_moves(SCALAR), most).unwrap()?;
     for &mv in &line {
         assert!(board.is_legal(SCALAR, mv));
-        board.apply(SCALAR, mv);
+        board = board.play(SCALAR, mv);
     }
     assert!(is_checkmate(SCALAR, &board));
     Some(line.iter().map(|mv| mv.to_uci(false)).collect())
