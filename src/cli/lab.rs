@@ -51,12 +51,11 @@ enum Step {
     Play {
         /// A network file, or `embedded`
         network: PathBuf,
-        /// How many moves to play in all
+        /// How many positions to search in all
         #[arg(long)]
         positions: u64,
-        /// The soft limit on a move's nodes
-        #[arg(long, default_value_t = NODES, value_parser = value_parser!(u32).range(1..))]
-        nodes: u32,
+        #[command(flatten)]
+        effort: EffortArgs,
     },
     /// Only train one network on the folder's games
     Train {
@@ -95,7 +94,15 @@ enum Step {
     },
 }
 
-const NODES: u32 = 250;
+#[derive(clap::Args)]
+struct EffortArgs {
+    /// The soft limit on a search's nodes
+    #[arg(long, default_value_t = 250, value_parser = value_parser!(u32).range(1..))]
+    nodes: u32,
+    /// How many plies of each search's best line are played
+    #[arg(long, default_value_t = 3, value_parser = between(1, 100))]
+    stride: usize,
+}
 
 #[derive(clap::Args)]
 struct GameArgs {
@@ -109,17 +116,16 @@ struct GameArgs {
 
 #[derive(clap::Args)]
 struct RecipeArgs {
-    /// The soft limit on a move's nodes
-    #[arg(long, default_value_t = NODES, value_parser = value_parser!(u32).range(1..))]
-    nodes: u32,
+    #[command(flatten)]
+    effort: EffortArgs,
     /// The positions of each generation [default: by --growth]
     #[arg(long)]
     positions: Option<u64>,
     /// A generation's positions, as a share of all those before it
-    #[arg(long, default_value_t = 0.2, value_parser = share)]
+    #[arg(long, default_value_t = 0.2, value_parser = up_to(1.0))]
     growth: f32,
     /// The newest share of all positions to train on
-    #[arg(long, default_value_t = 0.6, value_parser = share)]
+    #[arg(long, default_value_t = 0.7, value_parser = up_to(1.0))]
     window: f32,
     /// Hidden neurons, rounded up to a multiple of 128 [default: by the number of positions]
     #[arg(long, value_parser = between(1, MAX_WIDTH))]
@@ -131,10 +137,10 @@ struct RecipeArgs {
     #[arg(long, default_value_t = 8, value_parser = between(1, MAX_OUTPUT_BUCKETS))]
     output_buckets: usize,
     /// The target's share of later scores and the result
-    #[arg(long, default_value_t = 0.2, value_parser = share)]
+    #[arg(long, default_value_t = 0.2, value_parser = up_to(1.0))]
     future_share: f32,
     /// How far that share looks ahead: 0 is the next score, 1 the result
-    #[arg(long, default_value_t = 0.7, value_parser = share)]
+    #[arg(long, default_value_t = 0.7, value_parser = up_to(1.0))]
     lambda: f32,
     /// How often each position is seen in a generation
     #[arg(long, default_value_t = 4, value_parser = value_parser!(u32).range(1..))]
@@ -143,28 +149,28 @@ struct RecipeArgs {
     #[arg(long, default_value_t = 4096, value_parser = between(1, 1 << 24))]
     batch: usize,
     /// The learning rate, which falls to zero in each generation
-    #[arg(long, default_value_t = 0.002, value_parser = share)]
+    #[arg(long, default_value_t = 0.004, value_parser = up_to(1.0))]
     rate: f32,
-    /// The pull of weights towards zero
-    #[arg(long, default_value_t = 0.02, value_parser = share)]
+    /// How fast weights fade: by e to this power in one pass
+    #[arg(long, default_value_t = 2.5, value_parser = up_to(100.0))]
     decay: f32,
-    /// The pull of each bucket towards the mean of all
-    #[arg(long, default_value_t = 0.3, value_parser = share)]
-    bucket_decay: f32,
 }
 
 fn between(least: usize, most: usize) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(least as u64..=most as u64)
 }
 
-fn share(text: &str) -> std::result::Result<f32, &'static str> {
-    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("not a number from 0 to 1")
+fn up_to(most: f32) -> impl Fn(&str) -> std::result::Result<f32, String> + Clone {
+    move |text| {
+        let number = text.parse().ok().filter(|number| (0.0..=most).contains(number));
+        number.ok_or_else(|| format!("not a number from 0 to {most}"))
+    }
 }
 
 impl RecipeArgs {
     fn cycle(self, folder: &Path) -> Result<Cycle<'static>> {
         let Self {
-            nodes,
+            effort: EffortArgs { nodes, stride },
             positions,
             width,
             king_buckets,
@@ -173,9 +179,10 @@ impl RecipeArgs {
             lambda,
             ..
         } = self;
-        let Self { passes, batch, rate, decay, bucket_decay, .. } = self;
+        let Self { passes, batch, rate, decay, .. } = self;
         let recipe = Recipe {
             nodes,
+            stride,
             positions,
             growth: self.growth.into(),
             window: self.window.into(),
@@ -183,7 +190,7 @@ impl RecipeArgs {
             king_buckets,
             output_buckets,
             target: Target { future_share, lambda },
-            training: Training { passes, batch, rate, decay, bucket_decay },
+            training: Training { passes, batch, rate, decay },
         };
         Ok(Cycle { folder: Folder::open(folder)?, recipe, bar: &bar, warn: &terminal::warn })
     }
@@ -205,9 +212,13 @@ impl Step {
                 let start = from.as_deref().map(load).transpose()?;
                 run_loop(recipe.cycle(folder)?, start, generations.unwrap_or(u32::MAX), openings)
             }
-            Self::Play { network, positions, nodes } => {
-                let self_play =
-                    SelfPlay { network: contestant(&network, nodes)?.network, nodes, openings };
+            Self::Play { network, positions, effort: EffortArgs { nodes, stride } } => {
+                let self_play = SelfPlay {
+                    network: contestant(&network, nodes)?.network,
+                    nodes,
+                    stride,
+                    openings,
+                };
                 Ok(self_play.run(
                     &Folder::open(folder)?.games_path(),
                     positions,

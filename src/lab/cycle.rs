@@ -25,8 +25,10 @@ const IMPORT_POSITIONS_PER_NEURON: u64 = 60_000;
 /// How networks are made.
 #[derive(Clone, Copy, Debug)]
 pub struct Recipe {
-    /// The soft limit on a move's nodes.
+    /// The soft limit on a search's nodes.
     pub nodes: u32,
+    /// How many plies of each search's best line are played.
+    pub stride: usize,
     /// The positions of a generation; by default, `growth` times all those before it.
     pub positions: Option<u64>,
     /// See `positions`.
@@ -100,7 +102,8 @@ impl Cycle<'_> {
             |since: Instant| since.elapsed().as_secs_f64() * rayon::current_num_threads() as f64;
         let (network, began) = (Arc::new(Network::new(weights)), Instant::now());
         let owed = self.positions_owed(&network)?;
-        let self_play = SelfPlay { network, nodes: self.recipe.nodes, openings };
+        let Recipe { nodes, stride, .. } = self.recipe;
+        let self_play = SelfPlay { network, nodes, stride, openings };
         self_play.run(&self.folder.games_path(), owed, &(self.bar)("playing", owed))?;
 
         let (play_thread_seconds, began) = (thread_seconds(began), Instant::now());
@@ -109,7 +112,7 @@ impl Cycle<'_> {
         let generation = Generation {
             generation: number + 1,
             totals: self.totals()?,
-            nodes_per_move: self.recipe.nodes,
+            nodes_per_move: nodes,
             width: trained.shape.width,
             losses,
             play_thread_seconds,

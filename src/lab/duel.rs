@@ -7,7 +7,8 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 
 use super::games::Record;
-use super::player::{Player, Referee};
+use super::player::Player;
+use super::referee::Referee;
 use super::{Openings, Result};
 use crate::eval::Network;
 use crate::search::Tunables;
@@ -48,15 +49,17 @@ impl Duel<'_> {
     /// In each pair, the first contestant opens the first game.
     pub(super) fn play_pairs(&self, pairs: u64, bar: &ProgressBar) -> Result<Vec<[Record; 2]>> {
         let play_pair = |number: u64| {
-            let [mut first, mut second] =
-                [self.contestants[0].player()?, self.contestants[1].player()?];
+            let [first, second] = &self.contestants;
             let mut dice = fastrand::Rng::with_seed(self.seed.rotate_left(32) ^ number);
-            let referee = |reject_lopsided| Referee { adjudicate: true, reject_lopsided };
             loop {
                 let start = self.openings.pick(&mut dice);
-                if let Some(game) = referee(true).play(start, &mut [&mut first, &mut second])
-                    && let Some(reverse) =
-                        referee(false).play(start, &mut [&mut second, &mut first])
+                // Fresh players for each game, so that equal contestants play it alike.
+                let play = |opener: &Contestant, other: &Contestant, reject_lopsided| {
+                    let referee = Referee { reject_lopsided, ..Referee::MATCH };
+                    Ok(referee.play(start, &mut [opener.player()?, other.player()?]))
+                };
+                if let Some(game) = play(first, second, true)?
+                    && let Some(reverse) = play(second, first, false)?
                 {
                     bar.inc(2);
                     return Ok([game, reverse]);

@@ -17,7 +17,7 @@ use crate::eval::Weights;
 pub struct Totals {
     /// Whole games.
     pub games: u64,
-    /// Moves played, each a labelled position.
+    /// Positions that were searched, and so have a score.
     pub positions: u64,
     /// Nodes searched.
     pub nodes: u64,
@@ -107,7 +107,7 @@ impl Folder {
             let (file, mut totals) = (GameFile::open(&path)?, Totals::default());
             let unread = file.read(|game| {
                 totals +=
-                    Totals { games: 1, positions: game.turns.len() as u64, nodes: game.nodes };
+                    Totals { games: 1, positions: game.scored_positions(), nodes: game.nodes };
             })?;
             if unread > 0 {
                 warn(format!("{}: the last {unread} bytes are not whole games", path.display()));

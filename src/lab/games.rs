@@ -17,13 +17,15 @@ use crate::board::{Board, Move};
 const MAGIC: &[u8; 8] = b"JADOUBEG";
 const VERSION: u16 = 1;
 const HEADER_BYTES: usize = 26;
+const NO_SCORE: i16 = i16::MIN;
 
 /// One move of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Turn {
     pub mv: Move,
-    /// The search's score before the move, for the side that made it.
-    pub score: i16,
+    /// The search's score before the move, for the side that made it. `None` for a move that was
+    /// taken from an earlier search's line.
+    pub score: Option<i16>,
 }
 
 /// A finished game.
@@ -38,6 +40,10 @@ pub struct Record {
 }
 
 impl Record {
+    pub fn scored_positions(&self) -> u64 {
+        self.turns.iter().filter(|turn| turn.score.is_some()).count() as u64
+    }
+
     fn encode(&self) -> Vec<u8> {
         let fen = Fen::try_from_setup(self.start.to_setup())
             .unwrap_or_else(|lossy| lossy.ignore())
@@ -47,7 +53,8 @@ impl Record {
         body.push(fen.len() as u8);
         body.extend(fen.bytes());
         for turn in &self.turns {
-            body.extend(turn.mv.bits().to_le_bytes().into_iter().chain(turn.score.to_le_bytes()));
+            body.extend(turn.mv.bits().to_le_bytes());
+            body.extend(turn.score.unwrap_or(NO_SCORE).to_le_bytes());
         }
         [&(body.len() as u32).to_le_bytes()[..], &crc32fast::hash(&body).to_le_bytes(), &body]
             .concat()
@@ -68,7 +75,7 @@ impl Record {
             .ok()?;
         let turn = |&[a, b, c, d]: &[u8; 4]| Turn {
             mv: Move::from_bits(u16::from_le_bytes([a, b])),
-            score: i16::from_le_bytes([c, d]),
+            score: Some(i16::from_le_bytes([c, d])).filter(|&score| score != NO_SCORE),
         };
         let turns = body.as_chunks().0.iter().map(turn).collect();
         let start = Board::from_position(&start);

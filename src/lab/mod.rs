@@ -6,6 +6,7 @@ mod folder;
 mod games;
 mod openings;
 mod player;
+mod referee;
 mod samples;
 mod selfplay;
 #[cfg(test)]

@@ -78,8 +78,10 @@ impl Target {
             if !board.is_legal(SCALAR, turn.mv) {
                 return;
             }
-            let quiet = !board.in_check() && !turn.mv.is_noisy() && !is_decisive(turn.score.into());
-            if quiet && bare_king_score(&board).is_none() && !keys.contains(&board.key()) {
+            let quiet = !board.in_check() && !turn.mv.is_noisy();
+            let judged = turn.score.is_some_and(|score| !is_decisive(score.into()));
+            if quiet && judged && bare_king_score(&board).is_none() && !keys.contains(&board.key())
+            {
                 samples.push(Sample::new(&board, target));
             }
             keys.push(board.key());
@@ -96,9 +98,13 @@ impl Target {
         let mut future = f32::from(if white_ends { game.result } else { 2 - game.result }) / 2.0;
         let mut targets = vec![0.0; game.turns.len()];
         for (target, turn) in targets.iter_mut().zip(&game.turns).rev() {
-            let searched = sigmoid(f32::from(turn.score) / SCALE);
-            *target = searched + self.future_share * (future - searched);
-            future = 1.0 - (searched + self.lambda * (future - searched));
+            *target = future;
+            if let Some(score) = turn.score {
+                let searched = sigmoid(f32::from(score) / SCALE);
+                *target = searched + self.future_share * (future - searched);
+                future = searched + self.lambda * (future - searched);
+            }
+            future = 1.0 - future;
         }
         targets
     }

@@ -7,7 +7,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use indicatif::ProgressBar;
 
 use super::games::GameWriter;
-use super::player::{Player, Referee};
+use super::player::Player;
+use super::referee::Referee;
 use super::{Openings, Result};
 use crate::eval::Network;
 
@@ -18,8 +19,11 @@ const PLAYED_OUT_ONE_IN: u32 = 10;
 pub struct SelfPlay<'a> {
     /// Plays both sides.
     pub network: Arc<Network>,
-    /// The soft limit on a move's nodes.
+    /// The soft limit on a search's nodes.
     pub nodes: u32,
+    /// How many plies of each search's best line are played. Neighbouring positions teach much the
+    /// same, so it pays to search few in each game, and to play more games.
+    pub stride: usize,
     /// Where games start.
     pub openings: &'a Openings,
 }
@@ -29,17 +33,16 @@ impl SelfPlay<'_> {
     pub fn run(&self, folder: &Path, positions: u64, bar: &ProgressBar) -> Result<()> {
         let played = AtomicU64::new(0);
         let play = |_: rayon::BroadcastContext| {
-            let mut player = Player::new(&self.network, self.nodes)?;
+            let mut players = [Player::new(&self.network, self.nodes)?];
             let mut writer = GameWriter::create(folder, self.network.checksum(), self.nodes)?;
             let mut dice = fastrand::Rng::new();
             while played.load(Relaxed) < positions {
                 let adjudicate = dice.u32(..PLAYED_OUT_ONE_IN) > 0;
-                let referee = Referee { adjudicate, reject_lopsided: true };
-                if let Some(game) = referee.play(self.openings.pick(&mut dice), &mut [&mut player])
-                {
+                let referee = Referee { adjudicate, reject_lopsided: true, stride: self.stride };
+                if let Some(game) = referee.play(self.openings.pick(&mut dice), &mut players) {
                     writer.write(&game)?;
-                    played.fetch_add(game.turns.len() as u64, Relaxed);
-                    bar.inc(game.turns.len() as u64);
+                    played.fetch_add(game.scored_positions(), Relaxed);
+                    bar.inc(game.scored_positions());
                 }
             }
             Ok(())

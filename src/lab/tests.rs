@@ -4,7 +4,8 @@ use std::sync::Arc;
 use indicatif::ProgressBar;
 
 use super::games::{GameFile, GameWriter, Record, Turn};
-use super::player::{Player, Referee};
+use super::player::Player;
+use super::referee::Referee;
 use super::samples::{SCALE, Sample, sigmoid};
 use super::wdl_fit::{Observation, most_likely};
 use super::*;
@@ -15,8 +16,7 @@ use crate::eval::inputs::KingBuckets;
 use crate::eval::{Evaluator, Network, Shape, WdlModel, Weights};
 use crate::search::Tunables;
 
-const TRAINING: Training =
-    Training { passes: 30, batch: 256, rate: 0.002, decay: 0.02, bucket_decay: 0.3 };
+const TRAINING: Training = Training { passes: 30, batch: 256, rate: 0.002, decay: 0.01 };
 
 fn boards() -> Vec<Board> {
     random_games(12).iter().flatten().map(|turn| Board::from_position(&turn.0)).collect()
@@ -43,7 +43,7 @@ fn records() -> Vec<Record> {
     let record = |game: Vec<(shakmaty::Chess, shakmaty::Move)>| {
         let turn = |(ply, (_, mv)): (usize, &(_, _))| Turn {
             mv: Move::from_shakmaty(*mv),
-            score: 70 - ply as i16,
+            score: (ply % 3 == 0).then_some(70 - ply as i16),
         };
         let turns = game.iter().enumerate().map(turn).collect();
         Record { start: Board::from_position(&game[0].0), turns, result: 2, nodes: 1 << 40 }
@@ -98,12 +98,15 @@ fn growing_a_network_keeps_its_scores() {
 
 #[test]
 fn targets_are_for_the_mover() {
-    let turns = [400, -400, 400].map(|score| Turn { mv: Move::NONE, score }).to_vec();
+    let turns = [Some(400), Some(-400), None, Some(-400)]
+        .map(|score| Turn { mv: Move::NONE, score })
+        .to_vec();
     let black_to_move = board("4k3/8/8/8/8/8/4P3/4K3 b - - 0 1");
     let game = Record { start: black_to_move, turns, result: 0, nodes: 0 };
     let targets = |future_share, lambda| Target { future_share, lambda }.of_turns(&game);
-    assert_eq!(targets(0.0, 0.7), [sigmoid(1.0), sigmoid(-1.0), sigmoid(1.0)]);
-    for (target, result) in targets(1.0, 1.0).into_iter().zip([1.0, 0.0, 1.0]) {
+    assert_eq!(targets(0.0, 0.7)[..2], [sigmoid(1.0), sigmoid(-1.0)]);
+    assert!((targets(1.0, 0.0)[1] - sigmoid(-1.0)).abs() < 1e-6);
+    for (target, result) in targets(1.0, 1.0).into_iter().zip([1.0, 0.0, 1.0, 0.0]) {
         assert!((target - result).abs() < 1e-6);
     }
 }
@@ -132,9 +135,9 @@ fn a_file_cut_anywhere_keeps_its_whole_games() {
 #[test]
 fn the_referee_scores_mates_and_draws() {
     let result = |fen| {
-        let mut player = Player::new(&Network::embedded(), 2000).unwrap();
-        let referee = Referee { adjudicate: false, reject_lopsided: false };
-        referee.play(board(fen), &mut [&mut player]).unwrap().result
+        let player = Player::new(&Network::embedded(), 2000).unwrap();
+        let referee = Referee { adjudicate: false, ..Referee::MATCH };
+        referee.play(board(fen), &mut [player]).unwrap().result
     };
     let fens = [
         "8/8/8/4k3/8/8/8/R3K3 w - - 0 1",
@@ -165,6 +168,7 @@ fn the_loop_resumes_without_playing_its_games_again() {
     let root = tempfile::tempdir().unwrap();
     let recipe = Recipe {
         nodes: 20,
+        stride: 3,
         positions: Some(1500),
         growth: 0.2,
         window: 0.5,

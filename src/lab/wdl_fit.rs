@@ -4,7 +4,8 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 
 use super::games::Record;
-use super::player::{Player, Referee};
+use super::player::Player;
+use super::referee::Referee;
 use super::{Contestant, Openings, Result};
 use crate::cpu::SCALAR;
 use crate::eval::WdlModel;
@@ -28,10 +29,9 @@ pub fn fit_wdl(
     bar: &ProgressBar,
 ) -> Result<WdlModel> {
     let play = |seed| {
-        let mut player = Player::new(&contestant.network, contestant.nodes)?;
+        let player = Player::new(&contestant.network, contestant.nodes)?;
         let start = openings.pick(&mut fastrand::Rng::with_seed(seed));
-        let game =
-            Referee { adjudicate: true, reject_lopsided: false }.play(start, &mut [&mut player]);
+        let game = Referee::MATCH.play(start, &mut [player]);
         bar.inc(1);
         Ok(game)
     };
@@ -42,12 +42,15 @@ pub fn fit_wdl(
 fn observe(game: &Record) -> impl Iterator<Item = Observation> {
     let observations = game.turns.iter().scan(game.start, |board, turn| {
         let points = board.turn().fold_wb(game.result, 2 - game.result);
-        let observation =
-            Observation { score: turn.score.into(), phase: WdlModel::phase(board), points };
+        let observation = turn.score.map(|score| Observation {
+            score: score.into(),
+            phase: WdlModel::phase(board),
+            points,
+        });
         *board = board.play(SCALAR, turn.mv);
         Some(observation)
     });
-    observations.filter(|observation| observation.score.abs() <= MAX_SCORE)
+    observations.flatten().filter(|observation| observation.score.abs() <= MAX_SCORE)
 }
 
 /// Nudges one of the four numbers at a time, in ever smaller steps, while that helps.

@@ -51,6 +51,11 @@ impl Searcher {
         bytemuck::fill_zeroes(&mut self.experience);
     }
 
+    /// Forgets only where the network was wrong, which does not carry over to another game.
+    pub fn clear_corrections(&mut self) {
+        bytemuck::write_zeroes(&mut self.experience[0].1);
+    }
+
     /// Searches until the job's budget is spent or it is stopped. Thread 0 decides when that is,
     /// and stops the others.
     pub fn run(&mut self, job: &Job, thread: usize, report: &mut dyn FnMut(Progress)) -> Verdict {

@@ -12,6 +12,10 @@ use crate::cpu::Cpu;
 use crate::eval::inputs::{View, output_bucket};
 use crate::lab::samples::{Sample, sigmoid};
 
+/// A larger error pulls no harder than this one. It is usually a tactic, which is not for the
+/// network to learn.
+const MAX_PULL: f32 = 0.06;
+
 const LANES: usize = 16;
 type Vector<C> = fearless_simd::f32x16<<C as Cpu>::Simd>;
 type Registers<C> = [Vector<C>; TILE / LANES];
@@ -35,7 +39,7 @@ fn add_to<C: Cpu>(cpu: C, tile: &mut Tile, registers: &Registers<C>) {
     }
 }
 
-/// The summed squared error of `samples`. Adds its gradient to `gradient`, if there is one.
+/// The summed squared error of `samples`. Adds their gradient to `gradient`, if there is one.
 pub(super) fn run(
     cpu: impl Cpu,
     model: &Model,
@@ -54,7 +58,8 @@ pub(super) fn run(
                 let error = predicted - sample.target;
                 loss += error * error;
                 if let Some(gradient) = gradient.as_deref_mut() {
-                    let slope = 2.0 * error * predicted * (1.0 - predicted);
+                    let slope =
+                        2.0 * error.clamp(-MAX_PULL, MAX_PULL) * predicted * (1.0 - predicted);
                     backward(cpu, model, &rows, bucket, &neurons, slope, gradient);
                 }
             }

@@ -3,12 +3,13 @@
 mod backprop;
 mod model;
 mod optimiser;
+mod sharing;
 
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
 pub use model::Model;
-use optimiser::Optimiser;
+use optimiser::{Optimiser, Pace};
 
 use super::samples::Sample;
 use crate::cpu::{Level, dispatch};
@@ -27,10 +28,9 @@ pub struct Training {
     pub batch: usize,
     /// The learning rate at the start. It falls to zero in a straight line.
     pub rate: f32,
-    /// How hard weights are pulled towards zero.
+    /// How fast weights fade: by e to this power in one pass at the first rate. So the pull towards
+    /// zero weakens by itself as the games grow in number.
     pub decay: f32,
-    /// How hard each bucket's weights are pulled towards the mean of all buckets.
-    pub bucket_decay: f32,
 }
 
 /// Mean squared errors of the expected points.
@@ -64,7 +64,9 @@ impl Training {
         let workers = rayon::current_num_threads().min(self.batch.div_ceil(MIN_SHARE));
         let mut gradients = vec![model.zeroed(); workers];
         let mut optimiser = Optimiser::new(model);
-        let steps = samples.len().div_ceil(self.batch) as u64 * u64::from(self.passes);
+        let steps_a_pass = samples.len().div_ceil(self.batch);
+        let steps = steps_a_pass as u64 * u64::from(self.passes);
+        let decay = (self.decay / steps_a_pass as f32).min(self.rate);
         let (mut step, mut dice) = (0.0, fastrand::Rng::with_seed(samples.len() as u64));
         bar.set_length(steps);
 
@@ -76,9 +78,9 @@ impl Training {
                     dispatch!(Level::current(), cpu => backprop::run(cpu, model, share, Some(gradient)));
                 });
                 step += 1.0;
-                let rate =
-                    self.rate * (step / WARM_UP_STEPS).min(1.0) * (1.0 - step / (steps + 1) as f32);
-                optimiser.step(model, &mut gradients, rate, self);
+                let share = (step / WARM_UP_STEPS).min(1.0) * (1.0 - step / (steps + 1) as f32);
+                let pace = Pace { rate: self.rate * share, decay: decay * share };
+                optimiser.step(model, &mut gradients, pace);
                 bar.inc(1);
             }
         }

@@ -19,16 +19,43 @@ pub(super) const TILE: usize = 128;
 #[repr(C, align(64))]
 pub(super) struct Tile(pub [f32; TILE]);
 
-/// The weights of one layer, bucket after bucket.
+impl Tile {
+    #[inline(always)]
+    pub fn add(&mut self, other: &Self, times: f32) {
+        for (number, other) in self.0.iter_mut().zip(&other.0) {
+            *number += other * times;
+        }
+    }
+}
+
+/// The weights of one layer, in rows: by bucket, then by kind of man, then by square.
 #[derive(Clone)]
 pub(super) struct Layer {
     pub tiles: Vec<Tile>,
     pub buckets: usize,
+    /// 64 for the inputs. The other layers have one row for each bucket.
+    pub squares: usize,
+    row_tiles: usize,
 }
 
 impl Layer {
-    fn zeroed(buckets: usize, numbers_each: usize) -> Self {
-        Self { tiles: vec![Tile::zeroed(); buckets * numbers_each / TILE], buckets }
+    fn zeroed(buckets: usize, rows_each: usize, row_length: usize) -> Self {
+        let (squares, row_tiles) = (rows_each.min(64), row_length / TILE);
+        let tiles = vec![Tile::zeroed(); buckets * rows_each * row_tiles];
+        Self { tiles, buckets, squares, row_tiles }
+    }
+
+    /// The tiles, sorted into families whose members differ only in their bucket and square.
+    pub fn families(&mut self) -> Vec<Vec<&mut Tile>> {
+        let members = self.buckets * self.squares;
+        let mut families: Vec<_> =
+            (0..self.tiles.len() / members).map(|_| Vec::with_capacity(members)).collect();
+        let kinds = families.len() / self.row_tiles;
+        for (index, row) in self.tiles.chunks_mut(self.row_tiles).enumerate() {
+            let first = index / self.squares % kinds * self.row_tiles;
+            families[first..].iter_mut().zip(row).for_each(|(family, tile)| family.push(tile));
+        }
+        families
     }
 
     #[inline(always)]
@@ -65,10 +92,10 @@ impl Model {
     fn blank(shape: Shape, wdl: WdlModel) -> Self {
         Self {
             shape,
-            inputs: Layer::zeroed(shape.king_buckets.count(), BUCKET_INPUTS * shape.width),
-            hidden_biases: Layer::zeroed(1, shape.width),
-            outputs: Layer::zeroed(shape.output_buckets, 2 * shape.width),
-            output_biases: Layer::zeroed(shape.output_buckets, TILE),
+            inputs: Layer::zeroed(shape.king_buckets.count(), BUCKET_INPUTS, shape.width),
+            hidden_biases: Layer::zeroed(1, 1, shape.width),
+            outputs: Layer::zeroed(shape.output_buckets, 1, 2 * shape.width),
+            output_biases: Layer::zeroed(shape.output_buckets, 1, TILE),
             wdl,
         }
     }

@@ -1,14 +1,10 @@
-//! AdamW, with what one bucket learns shared among them all.
-//!
-//! A bucket sees only part of the samples. So each weight takes two steps: one along the gradient
-//! summed over all buckets, and a shorter one along its own. Its own part also fades, so that
-//! buckets differ only where the games keep insisting.
+//! AdamW, on the shared parts that weights are made of.
 
 use bytemuck::Zeroable;
 use rayon::prelude::*;
 
-use super::Training;
 use super::model::{Layer, MAX_WEIGHT, Model, TILE, Tile};
+use super::sharing::{Factor, factors};
 use crate::cpu::{Cpu, Level, dispatch};
 
 const MOMENTUM: f32 = 0.9;
@@ -17,151 +13,140 @@ const SMOOTHING: f32 = 0.999;
 const EPSILON: f32 = 1e-4;
 /// Added to every gradient, so that the averages of unused inputs never become denormal and slow.
 const FLOOR: f32 = 1e-12;
-/// A bucket's own step, as a share of the common one.
-const OWN_RATE: f32 = 0.5;
-/// The tiles of a bucket that one thread takes at a time.
-const CHUNK: usize = 64;
 
-/// Adam's running averages for one tile.
+/// What a group of tiles shares, with Adam's running averages.
 #[derive(Clone, Copy, Zeroable)]
-struct Averages {
-    gradient: Tile,
-    square: Tile,
+struct Part {
+    value: Tile,
+    mean_slope: Tile,
+    mean_square: Tile,
 }
 
-/// The factors of one step.
+/// The parts of one family of tiles: by factor, then by group.
+struct Family(Vec<Vec<Part>>);
+
+/// How far one step goes, and what share of a part it forgets.
 #[derive(Clone, Copy)]
-struct Pace {
-    /// Makes up for the averages having started at zero.
-    warm_rate: f32,
-    decay: f32,
-    bucket_decay: f32,
+pub(super) struct Pace {
+    pub rate: f32,
+    pub decay: f32,
 }
 
 pub(super) struct Optimiser {
-    /// For each layer and each tile of a bucket: the shared averages, then each bucket's own.
-    averages: [Vec<Averages>; 4],
+    layers: [(Vec<Factor>, Vec<Family>); 4],
     steps: i32,
 }
 
 impl Optimiser {
     pub fn new(model: &mut Model) -> Self {
-        let averages = |layer: &mut Layer| {
-            vec![Averages::zeroed(); layer.tiles.len() / layer.buckets * (layer.buckets + 1)]
+        let split = |layer: &mut Layer| {
+            let factors = factors(layer);
+            let split = |weights: &Vec<&mut Tile>| Family::new(weights, &factors);
+            let families = layer.families().iter().map(split).collect();
+            (factors, families)
         };
-        Self { averages: model.layers_mut().map(averages), steps: 0 }
+        Self { layers: model.layers_mut().map(split), steps: 0 }
     }
 
     /// Moves `model` against the sum of `gradients`, and zeroes them.
-    pub fn step(
-        &mut self,
-        model: &mut Model,
-        gradients: &mut [Model],
-        rate: f32,
-        training: &Training,
-    ) {
+    pub fn step(&mut self, model: &mut Model, gradients: &mut [Model], mut pace: Pace) {
         self.steps += 1;
-        let warm_rate =
-            rate * (1.0 - SMOOTHING.powi(self.steps)).sqrt() / (1.0 - MOMENTUM.powi(self.steps));
-        let pace = Pace {
-            warm_rate,
-            decay: rate * training.decay,
-            bucket_decay: rate * training.bucket_decay,
-        };
-        let mut gradients: Vec<_> = gradients.iter_mut().map(Model::layers_mut).collect();
+        // Makes up for the averages having started at zero.
+        pace.rate *= (1.0 - SMOOTHING.powi(self.steps)).sqrt() / (1.0 - MOMENTUM.powi(self.steps));
 
+        let mut gradients: Vec<_> = gradients
+            .iter_mut()
+            .map(|gradient| gradient.layers_mut().into_iter().flat_map(Layer::families))
+            .collect();
         let mut work = Vec::new();
-        for (layer, averages) in model.layers_mut().into_iter().zip(&mut self.averages) {
-            let (first, per_bucket) = (work.len(), layer.tiles.len() / layer.buckets);
-            work.extend(averages.chunks_mut(CHUNK * (layer.buckets + 1)).map(Chunk::new));
-            for bucket in layer.tiles.chunks_mut(per_bucket) {
-                work[first..]
-                    .iter_mut()
-                    .zip(bucket.chunks_mut(CHUNK))
-                    .for_each(|(chunk, tiles)| chunk.weights.push(tiles));
+        for (layer, (factors, families)) in model.layers_mut().into_iter().zip(&mut self.layers) {
+            for (family, weights) in families.iter_mut().zip(layer.families()) {
+                let slopes: Vec<_> = gradients.iter_mut().filter_map(Iterator::next).collect();
+                work.push((family, &*factors, weights, slopes));
             }
         }
-        for layers in &mut gradients {
-            let mut first = 0;
-            for layer in layers {
-                let per_bucket = layer.tiles.len() / layer.buckets;
-                for bucket in layer.tiles.chunks_mut(per_bucket) {
-                    work[first..]
-                        .iter_mut()
-                        .zip(bucket.chunks_mut(CHUNK))
-                        .for_each(|(chunk, tiles)| chunk.gradients.push(tiles));
-                }
-                first += per_bucket.div_ceil(CHUNK);
-            }
-        }
-        work.par_iter_mut().for_each(|chunk| {
-            dispatch!(Level::current(), cpu => cpu.enter(#[inline(always)] || chunk.step(pace)));
+        work.into_par_iter().for_each(|(family, factors, mut weights, mut slopes)| {
+            dispatch!(Level::current(), cpu => cpu.enter(#[inline(always)] || {
+                family.learn(factors, &collect(&mut slopes), pace);
+                family.add_up(factors, &mut weights);
+            }));
         });
     }
 }
 
-/// The same stretch of every bucket of one layer.
-struct Chunk<'a> {
-    averages: &'a mut [Averages],
-    /// By bucket.
-    weights: Vec<&'a mut [Tile]>,
-    /// By thread, then by bucket.
-    gradients: Vec<&'a mut [Tile]>,
+/// Takes every thread's gradient for each member of a family, and leaves zeroes.
+#[inline(always)]
+fn collect(by_thread: &mut [Vec<&mut Tile>]) -> Vec<Tile> {
+    let mut totals = vec![Tile([FLOOR; TILE]); by_thread[0].len()];
+    for slopes in by_thread {
+        for (total, slope) in totals.iter_mut().zip(slopes) {
+            total.add(slope, 1.0);
+            **slope = Tile::zeroed();
+        }
+    }
+    totals
 }
 
-impl<'a> Chunk<'a> {
-    fn new(averages: &'a mut [Averages]) -> Self {
-        Self { averages, weights: Vec::new(), gradients: Vec::new() }
+impl Family {
+    /// Splits `weights` into parts: each factor takes the mean of what the coarser ones left.
+    fn new(weights: &[&mut Tile], factors: &[Factor]) -> Self {
+        let mut left: Vec<Tile> = weights.iter().map(|tile| **tile).collect();
+        let take_means = |factor: &Factor| {
+            let mut parts = vec![Part::zeroed(); factor.group_count()];
+            for (tile, &group) in left.iter().zip(&factor.groups) {
+                let members = factor.groups.iter().filter(|&&other| other == group).count();
+                parts[group].value.add(tile, 1.0 / members as f32);
+            }
+            for (tile, &group) in left.iter_mut().zip(&factor.groups) {
+                tile.add(&parts[group].value, -1.0);
+            }
+            parts
+        };
+        Self(factors.iter().map(take_means).collect())
     }
 
     #[inline(always)]
-    fn step(&mut self, pace: Pace) {
-        let buckets = self.weights.len();
-        for (tile, averages) in self.averages.chunks_mut(buckets + 1).enumerate() {
-            let (mut total, mut mean) = (Tile::zeroed(), Tile::zeroed());
-            for (bucket, weights) in self.weights.iter_mut().enumerate() {
-                let mut gradient = Tile([FLOOR; TILE]);
-                for part in self.gradients[bucket..].iter_mut().step_by(buckets) {
-                    add_scaled(&mut gradient, &part[tile], 1.0);
-                    part[tile] = Tile::zeroed();
-                }
-                add_scaled(&mut total, &gradient, 1.0);
-                if buckets > 1 {
-                    let direction = averages[bucket + 1].direction(&gradient);
-                    add_scaled(&mut weights[tile], &direction, -pace.warm_rate * OWN_RATE);
-                }
-                add_scaled(&mut mean, &weights[tile], 1.0 / buckets as f32);
+    fn learn(&mut self, factors: &[Factor], slopes: &[Tile], pace: Pace) {
+        let mut totals = Vec::with_capacity(slopes.len());
+        for (parts, factor) in self.0.iter_mut().zip(factors) {
+            totals.clear();
+            totals.resize(parts.len(), Tile::zeroed());
+            for (slope, &group) in slopes.iter().zip(&factor.groups) {
+                totals[group].add(slope, 1.0);
             }
-            let direction = averages[0].direction(&total);
-            for weights in &mut self.weights {
-                for (lane, weight) in weights[tile].0.iter_mut().enumerate() {
-                    let pull = pace.decay * *weight + pace.bucket_decay * (*weight - mean.0[lane]);
-                    *weight = (*weight - pace.warm_rate * direction.0[lane] - pull)
-                        .clamp(-MAX_WEIGHT, MAX_WEIGHT);
-                }
+            let pace = Pace { rate: pace.rate * factor.rate, decay: pace.decay * factor.decay };
+            for (part, slope) in parts.iter_mut().zip(&totals) {
+                part.learn(slope, pace);
+            }
+        }
+    }
+
+    /// Sets each weight to the sum of its parts. Its own part absorbs what is beyond the limit.
+    #[inline(always)]
+    fn add_up(&mut self, factors: &[Factor], weights: &mut [&mut Tile]) {
+        for (member, weights) in weights.iter_mut().enumerate() {
+            let mut sum = Tile::zeroed();
+            for (parts, factor) in self.0.iter().zip(factors) {
+                sum.add(&parts[factor.groups[member]].value, 1.0);
+            }
+            let own = &mut self.0[factors.len() - 1][member].value;
+            for lane in 0..TILE {
+                weights.0[lane] = sum.0[lane].clamp(-MAX_WEIGHT, MAX_WEIGHT);
+                own.0[lane] += weights.0[lane] - sum.0[lane];
             }
         }
     }
 }
 
-impl Averages {
-    /// Takes in a gradient, and gives the way uphill, about 1 long in each lane.
+impl Part {
     #[inline(always)]
-    fn direction(&mut self, gradient: &Tile) -> Tile {
-        let mut direction = Tile::zeroed();
-        for (lane, slope) in gradient.0.iter().enumerate() {
-            let (mean, square) = (&mut self.gradient.0[lane], &mut self.square.0[lane]);
+    fn learn(&mut self, slopes: &Tile, pace: Pace) {
+        for (lane, slope) in slopes.0.iter().enumerate() {
+            let (mean, square) = (&mut self.mean_slope.0[lane], &mut self.mean_square.0[lane]);
             *mean = MOMENTUM * *mean + (1.0 - MOMENTUM) * slope;
             *square = SMOOTHING * *square + (1.0 - SMOOTHING) * slope * slope;
-            direction.0[lane] = *mean / (square.sqrt() + EPSILON);
+            let value = &mut self.value.0[lane];
+            *value -= pace.rate * *mean / (square.sqrt() + EPSILON) + pace.decay * *value;
         }
-        direction
-    }
-}
-
-#[inline(always)]
-fn add_scaled(target: &mut Tile, source: &Tile, factor: f32) {
-    for (target, source) in target.0.iter_mut().zip(&source.0) {
-        *target += source * factor;
     }
 }
