@@ -65,7 +65,7 @@ function drawGraph() {
   const curve = steps.map((step, ply) => `${x(ply)},${y(step)}`);
   const cursor = x(ply());
   graph.replaceChildren();
-  draw(graph, "polygon", { points: `0,${height} ${curve.join(" ")} ${width},${height}` });
+  draw(graph, "polygon", { points: `0,${height} ${curve.join(" ")} ${width},${y(steps.at(-1))} ${width},${height}` });
   draw(graph, "line", { x1: 0, x2: width, y1: height / 2, y2: height / 2 });
   draw(graph, "line", { x1: cursor, x2: cursor, y1: 0, y2: height, class: "cursor" });
   steps.forEach((step, ply) => {
@@ -121,7 +121,7 @@ const actions = {
     show(current);
   },
 };
-const keys = { Home: "first", End: "last", ArrowLeft: "back", ArrowRight: "next", f: "flip" };
+const keys = { Home: "first", End: "last", ArrowLeft: "back", ArrowRight: "next", f: "flip", F: "flip" };
 
 // How far across an element a click fell, from 0 to 1.
 function across(element, click) {

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
+use std::time::Duration;
 
 use super::args::EngineArgs;
 use super::{Error, Result, terminal};
@@ -41,12 +42,17 @@ pub fn run(args: Args) -> Result {
     let provers = (0..threads).map(|_| Prover::new((hash_mib << 20) / threads, &|_| false));
     let mut provers = provers.collect::<std::result::Result<Vec<_>, _>>()?;
 
+    let spinner = terminal::progress_bar(None).with_message("moves: looking for a mate");
+    spinner.enable_steady_tick(Duration::from_millis(200));
     for moves in 1..=args.mate {
+        spinner.set_position(moves.into());
         let keys = find_keys(&mut provers, &board, moves)?;
         if !keys.is_empty() {
+            spinner.finish_and_clear();
             return print_solution(&mut provers[0], &game, keys, moves);
         }
     }
+    spinner.finish_and_clear();
     Ok(writeln!(io::stdout(), "no mate in {}", args.mate)?)
 }
 

@@ -37,8 +37,13 @@ struct Attempt {
 }
 
 enum Item {
-    Test { promise: Promise<Attempt>, position: u64 },
+    Test {
+        promise: Promise<Attempt>,
+        position: u64,
+    },
     BadLine(String),
+    /// The number of a line of text above the first position.
+    Title(u64),
     Failure(TextError),
 }
 
@@ -50,7 +55,8 @@ pub fn run(args: Args) -> Result {
     let pool = Pool::new(args.engine.engines(args.engine.threads_or_all())?)?;
 
     let (mut solved, mut tried, mut points, mut most_points, mut bad_lines) = (0, 0, 0, 0, 0);
-    for item in pool.feed(move |pool| next_item(&mut lines, pool, &limits))? {
+    let mut has_begun = false;
+    for item in pool.feed(move |pool| next_item(&mut lines, &mut has_begun, pool, &limits))? {
         match item? {
             Item::Test { promise, position } => {
                 let attempt = promise.wait()?;
@@ -68,6 +74,10 @@ pub fn run(args: Args) -> Result {
                 bad_lines += 1;
                 progress.error(format_args!("{}: {message}", args.file.display()));
             }
+            Item::Title(number) => {
+                let file = args.file.display();
+                progress.warn(format_args!("{file}: line {number} is no position, and is ignored"));
+            }
             Item::Failure(error) => return Err(Error::file(&args.file, error)),
         }
     }
@@ -83,18 +93,28 @@ pub fn run(args: Args) -> Result {
 }
 
 /// Reads up to the next test, and starts it.
-fn next_item(lines: &mut Lines<impl Read>, pool: &Pool, limits: &Limits) -> Option<Item> {
+fn next_item(
+    lines: &mut Lines<impl Read>,
+    has_begun: &mut bool,
+    pool: &Pool,
+    limits: &Limits,
+) -> Option<Item> {
     loop {
         let line = lines.next_line().transpose()?;
         let number = lines.number();
         let bad_line =
             |error: &dyn std::error::Error| Item::BadLine(format!("line {number}: {error}"));
-        let (epd, goal) = match line.map(|line| read_test(&line)) {
-            Ok(Ok(None)) => continue,
-            Ok(Ok(Some(test))) => test,
-            Ok(Err(error)) => return Some(bad_line(&error)),
+        let line = match line {
+            Ok(line) => line,
             Err(error @ TextError::LineTooLong) => return Some(bad_line(&error)),
             Err(error) => return Some(Item::Failure(error)),
+        };
+        let Some(test) = read_test(&line).transpose() else { continue };
+        *has_begun |= test.is_ok() || Epd::mentions_board(&line);
+        let (epd, goal) = match test {
+            Ok(test) => test,
+            Err(error) if *has_begun => return Some(bad_line(&error)),
+            Err(_) => return Some(Item::Title(number)),
         };
         let mate = goal.mate.and_then(|moves| moves.try_into().ok());
         let limits = Limits { mate, ..limits.clone() };

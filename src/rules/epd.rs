@@ -3,6 +3,7 @@
 use shakmaty::{Move, Square};
 
 use super::notation::is_dash;
+use super::pgn::{Language, bare_move};
 use super::words::excerpt;
 use super::{FenError, Game, MoveError};
 
@@ -73,6 +74,11 @@ impl Epd {
         Ok(Some(Self { game: Game::from_fen_of_either_kind(&fields.join(" "))?, operations }))
     }
 
+    /// Whether `line` has anything like a board in it, as a title has not.
+    pub fn mentions_board(line: &str) -> bool {
+        line.split_whitespace().any(|word| word.matches('/').count() > 3 && !word.contains("://"))
+    }
+
     /// The operands of every operation with this opcode.
     pub fn operands<'a>(&'a self, opcode: &'a str) -> impl Iterator<Item = &'a str> {
         let matching = self.operations.iter().filter(move |operation| operation.opcode == opcode);
@@ -109,19 +115,11 @@ impl Epd {
     }
 
     fn moves(&self, opcode: &'static str) -> Result<Vec<Move>, EpdError> {
-        let is_numbering = |c: char| c.is_ascii_digit() || c == '.' || c == '…';
-        let words = self.words(opcode).map(|word| match word.split_once(['.', '…']) {
-            Some((number, rest)) if number.chars().all(is_numbering) => {
-                rest.trim_start_matches('.')
-            }
-            _ => word,
-        });
-        let says_nothing =
-            |word: &str| matches!(word.trim_matches(['!', '?']), "" | "e.p." | "ep" | "or");
-        let words = words.filter(|word| !word.starts_with('#') && !says_nothing(word));
-        words
-            .map(|word| self.game.parse_move(word).map_err(|error| EpdError::Move(opcode, error)))
-            .collect()
+        let words = self.words(opcode).filter(|&word| !word.starts_with('#') && word != "or");
+        let mut language = Language::default();
+        let read = |text: String| language.read_move(&self.game, &text);
+        let moves: Result<_, _> = words.filter_map(bare_move).map(read).collect();
+        moves.map_err(|error| EpdError::Move(opcode, error))
     }
 
     /// Points are kept in comments, so a comment that does not read as points is no error.
@@ -239,6 +237,8 @@ mod tests {
             "- - bm 1.Ra8 id \"a \\\" b\"",
             "- bm \"Ra8\";",
             "bm Ra8;",
+            "- - bm Ta8 +-;",
+            "- - bm 1.Ra8± mate;",
         ] {
             assert_eq!(best(rest), ["a1a8"], "{rest}");
         }
@@ -268,6 +268,7 @@ mod tests {
     #[test]
     fn a_bad_line_says_why() {
         assert!(error(&format!("{ROOK} - - am Rb2;")).starts_with("in am, illegal move Rb2"));
+        assert!(error(&format!("{ROOK} - - bm Ra8 --;")).contains("cannot read '--'"));
         assert!(error(&format!("{ROOK} - - dm x;")).contains("'x' is not a number"));
         assert!(error(&format!("{ROOK} - - id \"x;")).contains("never closed"));
         assert!(error(&format!("{ROOK} - - id \"x\";")).contains("nothing to test"));

@@ -201,6 +201,15 @@ impl Game {
         &self.moves
     }
 
+    /// The game as it stood after `ply` plies, with only the history that can still be repeated.
+    pub(crate) fn as_at(&self, ply: usize) -> Self {
+        let first = ply.saturating_sub(self.positions[ply].halfmoves().min(150) as usize);
+        Self {
+            positions: self.positions[first..=ply].to_vec(),
+            moves: self.moves[first..ply].to_vec(),
+        }
+    }
+
     /// The legal move that a person means by `text`.
     pub(crate) fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
         read_move(self.position(), text)

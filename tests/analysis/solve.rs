@@ -35,6 +35,19 @@ fn a_finished_game_has_no_mate_to_give() {
 }
 
 #[test]
+fn a_position_with_271_moves_gets_one_clear_error_from_every_command() {
+    let fen = "QQQQQQBk/Q5RB/Q6Q/Q6Q/Q6Q/Q6Q/Q6Q/KQQQQQQQ w - - 0 1";
+    for ran in [
+        common::run(&["solve", "--mate", "1", fen], ""),
+        common::run(&["suite", "-"], format!("{fen} dm 1;")),
+        common::run(&["analyse", "-"], format!("[FEN \"{fen}\"] *")),
+    ] {
+        assert_eq!((ran.status, ran.stderr.lines().count()), (1, 1), "{ran:?}");
+        assert!(ran.stderr.contains("28"), "the count of men is named: {ran:?}");
+    }
+}
+
+#[test]
 fn bad_input_and_wrong_usage_differ() {
     let status = |args: &[&str]| common::run(&[&["solve", "--mate"], args].concat(), "").status;
     assert_eq!(status(&["2", "8/8/8 w"]), 1);

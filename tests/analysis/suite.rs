@@ -44,6 +44,16 @@ fn a_bad_line_is_reported_by_number_and_the_rest_are_run() {
 }
 
 #[test]
+fn text_is_a_title_only_above_the_first_position() {
+    let (title, test) = ("My suite, 1/2/2020".to_owned(), format!("{MATE_IN_ONE} bm Ra8"));
+    let ran = suite(&[title.clone(), test.clone()]);
+    assert_eq!((ran.status, ran.stdout.as_str()), (0, "solved 1 of 1\n"));
+    assert!(ran.stderr.starts_with("warning: -: line 1 "), "{ran:?}");
+    assert_eq!(suite(&[test.clone(), title]).status, 1);
+    assert_eq!(suite(&[test.replace("6K1/", ""), test]).status, 1);
+}
+
+#[test]
 fn a_missing_or_empty_file_is_an_error() {
     assert!(suite(&[]).stderr.contains("no positions"));
     let ran = common::run(&["suite", "no-such.epd"], "");

@@ -1,12 +1,14 @@
 //! `jadoube analyse`: a review of every game in a PGN file.
 //!
-//! `review` runs the searches and `judge` holds the formulas. Each other file is one format.
+//! `review` runs the searches, `scale` turns their scores into pawns, and `judge` holds the
+//! formulas. Each other file is one format.
 
 mod html;
 mod json;
 mod judge;
 mod notes;
 mod review;
+mod scale;
 mod summary;
 
 use std::fs;
@@ -19,10 +21,12 @@ use super::args::{EngineArgs, LimitArgs};
 use super::batch::{self, Pool, Progress};
 use super::{Error, Result, terminal};
 use crate::engine::Limits;
+use crate::eval::Network;
 use crate::files::Replacement;
 use crate::rules::pgn::{Entry, Reader, Unread};
 use crate::rules::text::TextError;
 use review::{Pending, Review};
+use scale::Scale;
 
 /// Nodes rather than time, so that a review is the same on every machine.
 const DEFAULT_NODES: u64 = 150_000;
@@ -95,9 +99,10 @@ pub fn run(args: Args) -> Result {
     let mut reader = Reader::new(input).map_err(|error| Error::file(&args.file, error))?;
     let mut report = Report::create(&args, progress)?;
     let limits = args.limits.limits().unwrap_or_else(|| Limits::new().nodes(DEFAULT_NODES));
+    let scale = Scale::of(Network::embedded());
     let pool = Pool::new(args.engine.engines(args.engine.threads_or_all())?)?;
 
-    for item in pool.feed(move |pool| next_item(&mut reader, pool, &limits))? {
+    for item in pool.feed(move |pool| next_item(&mut reader, pool, &limits, scale))? {
         match item? {
             Item::Game(pending, end) => report.game(pending, end)?,
             Item::Unread(unread) => report.unread(unread)?,
@@ -108,10 +113,15 @@ pub fn run(args: Args) -> Result {
     report.finish()
 }
 
-fn next_item(reader: &mut Reader<impl Read>, pool: &Pool, limits: &Limits) -> Option<Item> {
+fn next_item(
+    reader: &mut Reader<impl Read>,
+    pool: &Pool,
+    limits: &Limits,
+    scale: Scale,
+) -> Option<Item> {
     Some(match reader.next()? {
         Ok(Entry::Game(number, record)) => {
-            Item::Game(Pending::start(number, record, pool, limits), reader.bytes_read())
+            Item::Game(Pending::start(number, record, pool, limits, scale), reader.bytes_read())
         }
         Ok(Entry::Unread(unread)) => Item::Unread(unread),
         Ok(Entry::Warning(warning)) => Item::Warning(warning),

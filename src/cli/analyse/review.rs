@@ -6,6 +6,7 @@ use std::sync::Arc;
 use shakmaty::{Chess, Color, Move, Position};
 
 use super::judge::{self, Evaluation, Judgement};
+use super::scale::Scale;
 use crate::cli::Result;
 use crate::cli::batch::{Pool, Promise};
 use crate::engine::{Engine, Limits};
@@ -38,7 +39,7 @@ pub struct Pending {
 
 impl Pending {
     /// Hands the positions of the main line to `pool`.
-    pub fn start(number: u64, record: Record, pool: &Pool, limits: &Limits) -> Self {
+    pub fn start(number: u64, record: Record, pool: &Pool, limits: &Limits, scale: Scale) -> Self {
         let mut game = record.start.clone();
         for node in &record.line.moves {
             node.play(&mut game).expect("the reader has played these moves");
@@ -47,7 +48,7 @@ impl Pending {
         let submit = |first: usize| {
             let (game, limits) = (Arc::clone(&game), limits.clone());
             let plies = first..positions.min(first + STRETCH);
-            pool.submit(move |engine| search_stretch(engine, &game, plies, &limits))
+            pool.submit(move |engine| search_stretch(engine, &game, plies, &limits, scale))
         };
         let stretches = (0..positions).step_by(STRETCH).map(submit).collect();
         Self { number, record: Box::new(record), game, stretches }
@@ -76,15 +77,14 @@ fn search_stretch(
     whole: &Game,
     plies: Range<usize>,
     limits: &Limits,
+    scale: Scale,
 ) -> Stretch {
-    let mut game = whole.clone();
     let (mut opinions, mut warnings) = (Vec::new(), Vec::new());
     for ply in plies.rev() {
-        while game.plies() > ply {
-            game.undo();
-        }
+        let mut game = whole.as_at(ply);
         let mut outcome = engine.search(&game, limits);
-        let evaluation = Evaluation::new(outcome.score(), game.position().turn());
+        let score = scale.in_pawns(outcome.score(), game.position());
+        let evaluation = Evaluation::new(score, game.position().turn());
         let pv = outcome.info.lines.iter().take(1).flat_map(|line| &line.pv);
         opinions.push(Opinion { evaluation, line: spell(&mut game, pv.map(|mv| mv.legal())) });
         warnings.append(&mut outcome.warnings);

@@ -5,10 +5,10 @@ use shakmaty::Move;
 
 use crate::rules::{Game, MoveError};
 
-/// The German, Scandinavian, French, Italian and Spanish letters, which do not clash with one
-/// another, and the English for each.
-const FOREIGN: &str = "RDTLFASC";
-const ENGLISH: &str = "KQRBBBNN";
+/// The German, Dutch, Scandinavian, French, Italian and Spanish letters, which do not clash with
+/// one another, and the English for each.
+const FOREIGN: &str = "RDTLFASCP";
+const ENGLISH: &str = "KQRBBBNNN";
 
 /// The piece letters that a game has used so far.
 #[derive(Clone, Copy, Default)]
@@ -26,9 +26,21 @@ impl Language {
         match self {
             Self::English => game.parse_move(text),
             Self::Foreign => foreign(),
-            Self::Undecided if text.starts_with(['Q', 'R', 'B', 'N', 'P']) => {
+            Self::Undecided if text.starts_with(['Q', 'R', 'B', 'N']) => {
                 *self = Self::English;
                 game.parse_move(text)
+            }
+            // `Cc3` is a knight's move, though it could be read as the c-pawn's.
+            Self::Undecided
+                if text.starts_with(|c| FOREIGN.contains(c))
+                    && text.contains(char::is_lowercase)
+                    && let Ok(played) = foreign() =>
+            {
+                *self = Self::Foreign;
+                Ok(played)
+            }
+            Self::Undecided if text.starts_with('P') => {
+                game.parse_move(text).inspect(|_| *self = Self::English)
             }
             Self::Undecided => game
                 .parse_move(text)

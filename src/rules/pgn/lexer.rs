@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::io::Read;
 
 use super::{GameResult, words};
+use crate::rules::notation::is_dash;
 use crate::rules::text::{Lines, MAX_BYTES, TextError};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -20,7 +21,7 @@ pub enum Token {
     Close,
     Result(GameResult),
     BlankLine,
-    /// A line outside any game that is not movetext.
+    /// A line that is not movetext.
     Prose(String),
     BadTag(String),
     UnclosedComment,
@@ -35,6 +36,10 @@ pub struct Lexer<R> {
     queue: VecDeque<Token>,
     /// Where in `line` the latest tokens start.
     token_start: usize,
+    /// Whether only gaps come before them.
+    starts_line: bool,
+    /// Whether the last line was blank or prose, so that this one may be prose.
+    after_break: bool,
     /// The text read since [`Self::take_source`], up to `saved` in `line`.
     source: String,
     saved: usize,
@@ -48,6 +53,8 @@ impl<R: Read> Lexer<R> {
             at: 0,
             queue: VecDeque::new(),
             token_start: 0,
+            starts_line: false,
+            after_break: false,
             source: String::new(),
             saved: 0,
         })
@@ -63,6 +70,25 @@ impl<R: Read> Lexer<R> {
 
     pub fn at_end_of_line(&self) -> bool {
         self.rest().trim_start().is_empty()
+    }
+
+    pub fn token_starts_line(&self) -> bool {
+        self.starts_line
+    }
+
+    /// Takes what follows a move, if a dash, a capture sign or `=` joins it to that move.
+    pub fn rest_of_move(&mut self) -> Option<String> {
+        let joint = self.rest().trim_start();
+        let after = joint.strip_prefix(|c| is_dash(c) || "x×:=".contains(c))?.trim_start();
+        let word = &after[..word_length(after)];
+        let mut tokens = VecDeque::from(words::tokens(word));
+        let Some(Token::Move(more)) = tokens.pop_front().filter(|_| self.queue.is_empty()) else {
+            return None;
+        };
+        let more = joint[..joint.len() - after.len()].trim_end().to_owned() + &more;
+        self.at = self.line.len() - after.len() + word.len();
+        self.queue = tokens;
+        Some(more)
     }
 
     /// Makes `token` the next one again.
@@ -100,12 +126,17 @@ impl<R: Read> Lexer<R> {
                 return Ok(None);
             }
             self.at = self.line.len() - self.rest().trim_start_matches(is_gap).len();
-            self.token_start = self.at;
+            (self.token_start, self.starts_line) = (self.at, fresh);
+            if fresh && is_ruler(self.rest()) {
+                self.at = self.line.len();
+            }
+            let is_aside = fresh && self.after_break && words::is_plain_talk(self.rest());
+            self.after_break = is_aside || fresh && self.rest().is_empty();
             match self.rest().chars().next() {
                 None if fresh => return Ok(Some(Token::BlankLine)),
                 None => {}
                 Some('%') if fresh => self.at = self.line.len(),
-                Some(_) if between_games && is_prose(self.rest()) => {
+                Some(_) if is_aside || between_games && is_prose(self.rest()) => {
                     return Ok(Some(Token::Prose(self.take_rest())));
                 }
                 Some('{') => return self.comment().map(Some),
@@ -119,8 +150,7 @@ impl<R: Read> Lexer<R> {
         let (token, length) = match first {
             ';' => (Token::Remark(rest[1..].trim().to_owned()), rest.len()),
             '[' => bracket(rest, starts_line),
-            '(' if rest.starts_with("(D)") => (Token::Comment("[#]".to_owned()), 3),
-            '(' => (Token::Open, 1),
+            '(' => round_bracket(rest),
             ')' | ']' => (Token::Close, 1),
             '$' => {
                 let digits = rest[1..].bytes().take_while(u8::is_ascii_digit).count();
@@ -193,15 +223,29 @@ fn is_gap(c: char) -> bool {
     c.is_whitespace() || c == ','
 }
 
+/// A line drawn between games, or the fence of a code block.
+fn is_ruler(line: &str) -> bool {
+    line.trim_end().chars().count() >= 3
+        && line.trim_end().chars().all(|c| is_dash(c) || "=_*~`#".contains(c))
+}
+
 fn is_prose(text: &str) -> bool {
-    let tag = text.starts_with('[') && quoted_tag(text).is_some();
+    /// These are tags even when their quotes are missing or broken.
+    const KNOWN: [&str; 10] =
+        ["Event", "Site", "Date", "Round", "White", "Black", "Result", "FEN", "SetUp", "Variant"];
+    let tag = text.starts_with('[')
+        && (quoted_tag(text).is_some() || KNOWN.contains(&split_tag_name(text).0));
     !(tag || text.starts_with(['{', ';']) || words::starts_with_move(text))
 }
 
-/// The length of the word that starts `text`, with the brackets of `e8(Q)` and `12)`.
+/// The length of the word that starts `text`, with the brackets of `e8(Q)` and `12)`, and the gap
+/// in `♘ f3`.
 fn word_length(text: &str) -> usize {
     let end = |text: &str| text.find(|c| is_gap(c) || "{()[];$".contains(c)).unwrap_or(text.len());
     let length = end(text);
+    if text[..length].ends_with(words::is_figurine) && text[length..].starts_with(' ') {
+        return length + 1 + end(&text[length + 1..]);
+    }
     if text[..length].bytes().all(|c| c.is_ascii_digit())
         && text[length..].starts_with(')')
         && !text.starts_with('0')
@@ -213,6 +257,23 @@ fn word_length(text: &str) -> usize {
             length + 3 + end(&text[length + 3..])
         }
         _ => length,
+    }
+}
+
+/// A round bracket opens a variation, unless it holds only a sign, a time or a diagram's mark.
+fn round_bracket(text: &str) -> (Token, usize) {
+    const LONGEST: usize = "(0:00:00.000)".len();
+    let Some(end) = text.bytes().take(LONGEST).position(|c| c == b')') else {
+        return (Token::Open, 1);
+    };
+    let inside = &text[1..end];
+    let is_time =
+        inside.contains(':') && inside.bytes().all(|c| matches!(c, b'0'..=b'9' | b':' | b'.'));
+    match words::tokens(inside)[..] {
+        _ if inside == "D" => (Token::Comment("[#]".to_owned()), end + 1),
+        _ if is_time => (Token::Comment(inside.to_owned()), end + 1),
+        [Token::Nag(nag)] => (Token::Nag(nag), end + 1),
+        _ => (Token::Open, 1),
     }
 }
 

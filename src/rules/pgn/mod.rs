@@ -3,6 +3,7 @@
 //! `lexer` turns lines into tokens, with `words` knowing the spellings. `reader` plays the moves
 //! and builds a [`Record`], which displays as PGN.
 
+mod entry;
 mod language;
 mod lexer;
 mod reader;
@@ -14,7 +15,10 @@ mod writer;
 
 use shakmaty::{Chess, Move};
 
-pub use reader::{Entry, Fault, MAX_DEPTH, Reader, Unread};
+pub use entry::{Entry, Fault, Unread};
+pub(super) use language::Language;
+pub use reader::{MAX_DEPTH, Reader};
+pub(super) use words::bare_move;
 pub use writer::{move_number, movetext, sign};
 
 use super::{Game, san};

@@ -1,98 +1,50 @@
 //! Tokens to games. One game is in memory at a time, and a broken one never spoils the next.
 
-use std::fmt;
 use std::io::Read;
+
+use shakmaty::{Move, Position};
 
 use super::language::Language;
 use super::lexer::{Lexer, Token};
-use super::{GameResult, Line, Node, Record, find_tag, move_number, start, words};
+use super::{Entry, Fault, GameResult, Line, Node, Record, Unread};
+use super::{find_tag, move_number, start, words};
 use crate::rules::text::TextError;
 use crate::rules::words::excerpt;
-use crate::rules::{FenError, Game, MoveError};
+use crate::rules::{Game, MoveError};
 
 /// How deeply variations may nest.
 pub const MAX_DEPTH: usize = 256;
-
-/// One thing found in a PGN file. Games are numbered from 1, broken ones included.
-#[derive(Debug)]
-pub enum Entry {
-    /// A game and its number.
-    Game(u64, Record),
-    /// A game that could not be read.
-    Unread(Unread),
-    /// Text that may have been meant as moves, and was not read as moves.
-    Warning(String),
-}
-
-/// A game that could not be read.
-#[derive(Debug)]
-pub struct Unread {
-    /// The game's number.
-    pub number: u64,
-    /// The line at which it went wrong.
-    pub line: u64,
-    /// Its players, if it names them.
-    pub players: Option<String>,
-    /// What is wrong.
-    pub fault: Fault,
-    /// Its text, unless that is past the size limit.
-    pub source: Option<String>,
-}
-
-impl fmt::Display for Unread {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "game {}", self.number)?;
-        if let Some(players) = &self.players {
-            write!(f, " ({players})")?;
-        }
-        write!(f, ", line {}: {}", self.line, self.fault)
-    }
-}
-
-/// Why a game could not be read.
-#[derive(Debug, thiserror::Error)]
-#[allow(missing_docs, reason = "the messages say it")]
-pub enum Fault {
-    #[error("the variant '{0}' is not supported, so the game is skipped")]
-    Variant(String),
-    #[error("in the FEN tag, {0}")]
-    Fen(#[from] FenError),
-    #[error("at move {at}{}: {error}", if *in_variation { " in a variation" } else { "" })]
-    Move { at: String, in_variation: bool, error: MoveError },
-    #[error("cannot read the tag '{0}' (write it like [White \"Name\"])")]
-    Tag(String),
-    #[error("a comment opened with '{{' is never closed")]
-    UnclosedComment,
-    #[error("a variation opened with '(' is never closed")]
-    UnclosedVariation,
-    #[error("a closing bracket has no variation to close")]
-    StrayClose,
-    #[error("a variation comes before any move that it could replace")]
-    EarlyVariation,
-    #[error("variations nest deeper than the limit of {MAX_DEPTH}")]
-    TooDeep,
-    #[error("the game is larger than the limit of 16 MiB")]
-    TooLarge,
-}
 
 /// The games of a PGN stream. It ends after an error of the stream itself.
 pub struct Reader<R> {
     lexer: Lexer<R>,
     games: u64,
-    language: Language,
+    so_far: SoFar,
     /// A game was refused for its size, and the rest of it is still to be passed over.
     in_refused_game: bool,
     ended: bool,
     failure: Option<TextError>,
-    warnings: Vec<String>,
+    /// The first doubt about the game just read. Later ones tend to follow from it.
+    warning: Option<String>,
+}
+
+/// What the text of the current game has shown so far.
+#[derive(Default)]
+struct SoFar {
+    language: Language,
+    /// The moves in the main line, whether they could be read or not.
+    plies: usize,
+    /// How far the written move numbers are ahead of the position's. After a FEN they may start
+    /// anywhere.
+    numbering: Option<i64>,
 }
 
 impl<R: Read> Iterator for Reader<R> {
     type Item = Result<Entry, TextError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if !self.warnings.is_empty() {
-            return Some(Ok(Entry::Warning(self.warnings.remove(0))));
+        if let Some(warning) = self.warning.take() {
+            return Some(Ok(Entry::Warning(warning)));
         }
         let entry = self.entry();
         self.failure.take().map(Err).or(entry.map(Ok))
@@ -109,11 +61,11 @@ impl<R: Read> Reader<R> {
         Ok(Self {
             lexer: Lexer::new(input)?,
             games: 0,
-            language: Language::Undecided,
+            so_far: SoFar::default(),
             in_refused_game: false,
             ended: false,
             failure: None,
-            warnings: Vec::new(),
+            warning: None,
         })
     }
 
@@ -139,33 +91,44 @@ impl<R: Read> Reader<R> {
             self.pass_over_game();
             self.lexer.take_source();
         }
-        let mut intro = Vec::new();
+        let (mut intro, mut bare_fen) = (Vec::<String>::new(), None);
         loop {
-            match self.token(true)? {
+            let Some(token) = self.token(true) else {
+                let text = excerpt(intro.first()?);
+                return Some(Entry::Warning(format!(
+                    "a comment after the last game is ignored: {text}"
+                )));
+            };
+            match token {
                 Token::Comment(comment) => intro.push(comment),
+                Token::Prose(text) if Game::from_fen_of_either_kind(&text).is_ok() => {
+                    bare_fen = Some(text);
+                }
                 Token::Prose(text) if words::mentions_move(&text) => {
                     let (line, text) = (self.lexer.line_number(), excerpt(&text));
                     let warning = format!("line {line} is outside any game and is ignored: {text}");
                     return Some(Entry::Warning(warning));
                 }
                 Token::Prose(_) | Token::Remark(_) | Token::BlankLine => {
-                    if intro.is_empty() {
+                    if intro.is_empty() && bare_fen.is_none() {
                         self.lexer.take_source();
                     }
                 }
                 first => {
                     self.lexer.put_back(first);
-                    return Some(self.numbered_game(intro));
+                    return Some(self.numbered_game(intro, bare_fen));
                 }
             }
         }
     }
 
-    fn numbered_game(&mut self, mut intro: Vec<String>) -> Entry {
+    /// A game with no tags starts from the FEN above it, if there is one.
+    fn numbered_game(&mut self, mut intro: Vec<String>, bare_fen: Option<String>) -> Entry {
         self.games += 1;
-        self.language = Language::Undecided;
+        self.so_far = SoFar::default();
         let mut tags = Vec::new();
         let header = self.header(&mut tags, &mut intro);
+        tags.extend(bare_fen.filter(|_| tags.is_empty()).map(|fen| ("FEN".to_owned(), fen)));
         let players = find_tag(&tags, "White").zip(find_tag(&tags, "Black"));
         let players =
             players.map(|(white, black)| format!("{} - {}", excerpt(white), excerpt(black)));
@@ -200,7 +163,7 @@ impl<R: Read> Reader<R> {
                     tags.push((name, value));
                 }
                 Token::BadTag(text) => outcome = outcome.and(Err(Fault::Tag(excerpt(&text)))),
-                Token::Comment(text) | Token::Remark(text) => intro.push(text),
+                Token::Comment(text) | Token::Remark(text) | Token::Prose(text) => intro.push(text),
                 Token::BlankLine => {}
                 other => {
                     self.lexer.put_back(other);
@@ -216,9 +179,10 @@ impl<R: Read> Reader<R> {
         let (mut fits, mut after_blank, mut depth) = (true, false, 0_u64);
         while let Some(token) = self.token(false) {
             match token {
-                Token::Number(1) if after_blank && depth == 0 => {
+                Token::Number(1) if depth == 0 && (after_blank || self.starts_afresh()) => {
                     return self.stop_before(token, fits);
                 }
+                Token::Move(_) if depth == 0 => self.so_far.plies += 1,
                 Token::Tag(..) => return self.stop_before(token, fits),
                 Token::Result(_) if self.lexer.at_end_of_line() => break,
                 Token::Open => depth += 1,
@@ -231,6 +195,16 @@ impl<R: Read> Reader<R> {
         fits
     }
 
+    /// Whether the `1.` just read begins a game with no tags, after one with no result.
+    fn starts_afresh(&self) -> bool {
+        self.so_far.plies > 1 && self.lexer.token_starts_line()
+    }
+
+    fn warn(&mut self, doubt: String) {
+        let (game, line) = (self.games, self.lexer.line_number());
+        self.warning.get_or_insert_with(|| format!("game {game}, line {line}: {doubt}"));
+    }
+
     fn stop_before<T>(&mut self, token: Token, value: T) -> T {
         self.lexer.put_back(token);
         value
@@ -239,9 +213,15 @@ impl<R: Read> Reader<R> {
     fn movetext(&mut self, mut record: Record, intro: Vec<String>) -> Result<Record, Fault> {
         let mut game = record.start.clone();
         record.line.intro = intro;
+        self.so_far.numbering = record.tag("FEN").is_none().then_some(0);
         if let Some(result) = self.line(&mut record.line, &mut game, 0)? {
             if record.result == GameResult::Unknown {
                 record.result = result;
+            } else if ![record.result, GameResult::Unknown].contains(&result) {
+                let (tag, written) = (record.result.as_str(), result.as_str());
+                self.warn(format!(
+                    "the moves end in {written}, but the Result tag's {tag} is kept"
+                ));
             }
             self.closing_comments(&mut record.line);
         }
@@ -270,9 +250,11 @@ impl<R: Read> Reader<R> {
         let mut after_blank = false;
         while let Some(token) = self.token(false) {
             let was_blank = std::mem::replace(&mut after_blank, token == Token::BlankLine);
+            self.so_far.plies +=
+                usize::from(depth == 0 && matches!(token, Token::Move(_) | Token::NullMove));
             match token {
                 Token::Move(text) => {
-                    let played = self.language.read_move(game, &text);
+                    let played = self.read_move(game, text);
                     line.play(played.map(|it| Node::new(game.position(), it)), game, depth)?;
                 }
                 Token::NullMove => line.play(Ok(Node::null()), game, depth)?,
@@ -284,10 +266,10 @@ impl<R: Read> Reader<R> {
                 Token::Close => return Err(Fault::StrayClose),
                 Token::Result(result) if depth > 0 => line.comment(result.as_str().to_owned()),
                 Token::Result(result) => return Ok(Some(result)),
-                // The next game has no tags, and this one had no result.
-                Token::Number(1) if depth == 0 && was_blank && line.moves.len() > 1 => {
+                Token::Number(1) if depth == 0 && self.starts_afresh() => {
                     return self.stop_before(token, Ok(None));
                 }
+                Token::Number(written) if depth == 0 => self.check_number(written, game),
                 Token::Number(_) | Token::BlankLine => {}
                 Token::Tag(..) | Token::BadTag(_)
                     if was_blank || matches!(token, Token::Tag(..)) =>
@@ -308,12 +290,34 @@ impl<R: Read> Reader<R> {
         if depth > 0 { Err(Fault::UnclosedVariation) } else { Ok(None) }
     }
 
+    /// Reads a move, which may go on after a gap: `e2 - e4`, `N x e5`, `a8 = Q`.
+    fn read_move(&mut self, game: &Game, mut text: String) -> Result<Move, MoveError> {
+        const MOST_GAPS: usize = 2;
+        let mut read = self.so_far.language.read_move(game, &text);
+        for _ in 0..MOST_GAPS {
+            if read.is_err()
+                && let Some(more) = self.lexer.rest_of_move()
+            {
+                text += &more;
+                read = self.so_far.language.read_move(game, &text).or(read);
+            }
+        }
+        read
+    }
+
+    /// With a pair of moves left out, the rest of a game may still be legal.
+    fn check_number(&mut self, written: u32, game: &Game) {
+        let (written, actual) = (i64::from(written), i64::from(game.position().fullmoves().get()));
+        let expected = actual + *self.so_far.numbering.get_or_insert(written - actual);
+        if written != expected {
+            self.warn(format!("move {expected} is numbered {written}, so moves may be missing"));
+        }
+    }
+
     /// Some people put a semicolon between moves, where PGN starts a comment.
     fn remark(&mut self, line: &mut Line, text: String) {
-        if self.warnings.is_empty() && words::starts_with_move(&text) {
-            let (number, text) = (self.lexer.line_number(), excerpt(&text));
-            self.warnings
-                .push(format!("line {number}: after ';' this is a comment, not moves: {text}"));
+        if words::starts_with_move(&text) {
+            self.warn(format!("after ';' this is a comment, not moves: {}", excerpt(&text)));
         }
         line.comment(text);
     }

@@ -52,24 +52,40 @@ fn moves_are_read_in_every_spelling() {
         "1. e2-e4, Ng8–f6, 2. e4-e5, d7-d5, 3. e5xd6e.p.",
         "1) e4 - Nf6 2) e5 - d5 3) exd6",
         "1. E4 NF6 2. E5 D5 3. EXD6",
+        "1. e2 - e4 Ng8 – f6 2. e4 - e5 d7 - d5 3. e5 x d6",
+        "1. \u{200e}e4 ♞ f6 2. e\u{ad}5 d5 3. e x d6",
         "e2e4 g8f6 e4e5 d7d5 e5d6",
         "1. e4 1... ♞f6 2.\u{a0}e5 2…d5\n3 . e:d6.",
         "1. e4 ... Nf6\n% an escaped line\n2. e5 2. ... d5 3.\nexd6 *",
     ] {
         assert_eq!(moves(&only(text)), "1. e4 Nf6 2. e5 d5 3. exd6 *", "{text}");
     }
-    let promotion = only("[fen \"7k/P7/8/8/8/8/8/K7 w - -\"] 1. a8(Q)+");
-    assert_eq!(moves(&promotion), "1. a8=Q+ *");
+    for promotion in ["a8(Q)+", "a8 = Q", "a7 - a8 =Q"] {
+        let record = only(&format!("[fen \"7k/P7/8/8/8/8/8/K7 w - -\"] 1. {promotion}"));
+        assert_eq!(moves(&record), "1. a8=Q+ *");
+    }
+    assert_eq!(
+        outline("1. ♘ f3 e5 2. g3 e4 3. Bg2 d5 4. 0 - 0!")[0].split(' ').nth(10),
+        Some("O-O")
+    );
     assert_eq!(moves(&only("1. e4 Z0 2. d4 -- *")), "1. e4 -- 2. d4 -- *");
 }
 
 #[test]
 fn a_game_may_use_the_piece_letters_of_one_other_language() {
     let english = "1. Nf3 e5 2. e4 Qe7 3. Bc4 Kd8 4. Rg1 *";
-    for letters in ["SDLKT", "CDFRT", "CDART"] {
+    for letters in ["SDLKT", "PDLKT", "CDFRT", "CDART"] {
         let translate = |c| "NQBKR".find(c).map_or(c, |at| letters.as_bytes()[at].into());
         let foreign: String = english.chars().map(translate).collect();
         assert_eq!(outline(&format!("{foreign}\n{english}")), [english; 2]);
+    }
+    for (text, english) in [
+        ("1. e4 e5 2. Cc3", "1. e4 e5 2. Nc3 *"),
+        ("1. d4 d5 2. Ff4", "1. d4 d5 2. Bf4 *"),
+        ("1. Pe4 Pf6", "1. e4 f6 *"),
+        ("1. C4 D5 2. Cxd5", "1. c4 d5 2. cxd5 *"),
+    ] {
+        assert_eq!(outline(text), [english]);
     }
     assert!(outline("1. Nf3 Sf6")[0].contains("cannot read 'Sf6'"));
     assert!(outline("1. P-K4 P-K4")[0].contains("cannot read 'P-K4'"));
@@ -82,6 +98,47 @@ fn annotations_stay_where_they_were() {
                     2. Nf3 $1 {[#]} {f} 1-0";
     assert_eq!(moves(&only(text)), expected);
     assert_eq!(moves(&only(&only(text).to_string())), expected);
+}
+
+#[test]
+fn signs_and_times_in_brackets_are_not_variations() {
+    assert_eq!(
+        outline("1. e4 (!) (0:03) e5 (+=) (1... c5)"),
+        ["1. e4 $1 {0:03} 1... e5 $14 (1... c5) *"]
+    );
+}
+
+#[test]
+fn a_first_tag_without_proper_quotes_is_not_taken_for_prose() {
+    assert_eq!(only("[See below]\n[White Ann Lee]\n1. e4").tag("White"), Some("Ann Lee"));
+    assert!(outline("[Event \"oops\n1. e4")[0].contains("cannot read the tag"));
+}
+
+#[test]
+fn a_bare_fen_sets_up_the_game_below_it() {
+    let text = "Puzzle\nFEN: 7k/8/8/8/8/8/P7/K7 b - - 0 9\n\n1... Kg7 2. a4 *\n1. a4";
+    assert_eq!(outline(text), ["9... Kg7 10. a4 *", "1. a4 *"]);
+}
+
+#[test]
+fn headings_and_rulers_may_part_games_that_have_no_result() {
+    for parting in ["\n", "\n-----\n", "\n\n=====\n\n", "\n```\n"] {
+        assert_eq!(outline(&format!("1. e4 e5{parting}1. d4 d5")), ["1. e4 e5 *", "1. d4 d5 *"]);
+        assert_eq!(outline(&format!("1. e4 e9{parting}1. d4 d5"))[1], "1. d4 d5 *");
+    }
+    let text = "[White \"A\"]\n\nNotes by me\n\n1. e4\n1... e5\n\nGame 2\n1. d4";
+    assert_eq!(outline(text), ["{Notes by me} 1. e4 e5 {Game 2} *", "1. d4 *"]);
+    for moves in ["Then Nf3", "Then O-O", "Nz9"] {
+        assert!(outline(&format!("1. e4 e5\n\n{moves}"))[0].contains("cannot read"), "{moves}");
+    }
+}
+
+#[test]
+fn a_game_that_contradicts_itself_gets_a_warning() {
+    assert!(outline("1. e4 e5 3. Nc3")[1].starts_with("game 1, line 1: move 2 is numbered 3"));
+    assert!(outline("1. e4 e5 1-0 2. Nf3")[2].contains("move 1 is numbered 2"));
+    assert!(outline("[Result \"1-0\"] 1. e4 0-1")[1].contains("the moves end in 0-1"));
+    assert!(outline("1. e4 *\n\n{lost}")[1].ends_with("is ignored: lost"));
 }
 
 #[test]

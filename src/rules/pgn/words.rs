@@ -60,6 +60,9 @@ const RESULTS: &[(&str, GameResult)] = &[
 /// Words that say nothing that the move before them does not.
 const REDUNDANT: &[&str] = &["e.p.", "e.p", "ep", "+", "++", "#", "ch", "check", "mate", "†", "‡"];
 
+/// Soft hyphens and marks of direction, which come along with text copied from a page.
+const INVISIBLE: [char; 4] = ['\u{ad}', '\u{200e}', '\u{200f}', '\u{2060}'];
+
 /// Words that close a game in a book. They are kept as comments.
 const CLOSING: &[&str] = &[
     "white",
@@ -134,7 +137,7 @@ fn split_result(word: &str) -> (&str, Option<GameResult>) {
 
 /// The tokens in one word. What has no other meaning is a move, so that nothing is skipped.
 pub fn tokens(word: &str) -> Vec<Token> {
-    let word = word.replace(is_dash, "-");
+    let word = word.replace(is_dash, "-").replace(INVISIBLE, "").replace('≠', "#");
     let (number, word) = split_number(&word);
     let (word, result) = split_result(word);
     let (word, nags) = split_signs(word);
@@ -153,18 +156,46 @@ pub fn tokens(word: &str) -> Vec<Token> {
     numbered.chain(core).chain(signs).chain(result.map(Token::Result)).collect()
 }
 
+/// The move in a word, without its number and signs. `None` if the word holds nothing else.
+pub fn bare_move(word: &str) -> Option<String> {
+    tokens(word).into_iter().find_map(|token| match token {
+        Token::Number(_) | Token::Nag(_) => None,
+        Token::Move(text) => Some(text),
+        _ => Some(word.to_owned()),
+    })
+}
+
+pub fn is_figurine(c: char) -> bool {
+    ('♔'..='♟').contains(&c)
+}
+
+/// Whether a line starts with a word and has no trace of a move or a result: `Game 2`.
+pub fn is_plain_talk(line: &str) -> bool {
+    let first = line.split_whitespace().next().unwrap_or_default();
+    let first = first.trim_end_matches([':', ',', '.', '!']);
+    let is_trace = |word: &str| {
+        let has_rank = word.contains(char::is_alphabetic) && word.contains(char::is_numeric);
+        let castles = word.replace(is_dash, "-").to_uppercase().replace('0', "O").contains("O-O");
+        has_rank || castles || is_null_move(word) || result_prefix(word).is_some()
+    };
+    !first.is_empty()
+        && first.chars().all(char::is_alphabetic)
+        && !line.contains(['{', '}', '(', ')', '[', ']'])
+        && !line.split_whitespace().any(is_trace)
+}
+
 /// Whether a word has the shape of a move. This only tells movetext from prose.
 fn is_like_a_move(word: &str) -> bool {
-    let allowed = |c| "abcdefgh12345678KQRBNPkqrnpx:-=+#".contains(c) || ('♔'..='♟').contains(&c);
+    let allowed = |c| "abcdefgh12345678KQRBNPkqrnpx:-=+#".contains(c) || is_figurine(c);
     let has_square = word.as_bytes().windows(2).any(|w| matches!(w, [b'a'..=b'h', b'1'..=b'8']));
     word.len() <= 12 && has_square && word.chars().all(allowed)
 }
 
 /// After a move number, less is needed: a move in any notation or language is short, and has a rank.
 fn may_be_a_move(word: &str) -> bool {
-    word.len() <= 8
-        && word.starts_with(char::is_alphabetic)
-        && (word.contains(|c| matches!(c, '1'..='8')) || word.starts_with("O-O"))
+    let has_rank = word.contains(|c| matches!(c, '1'..='8')) || word.starts_with("O-O");
+    word.starts_with(is_figurine)
+        || word.len() <= 8 && word.starts_with(char::is_alphabetic) && has_rank
 }
 
 /// Whether `text` starts with a move, with or without its number.

@@ -26,6 +26,12 @@ fn a_pasted_fen_reads_like_a_clean_one() {
 }
 
 #[test]
+fn a_slash_after_the_last_rank_and_move_number_zero_are_forgiven() {
+    let board = "r1bqkbnr/pp1ppppp/2n5/2p5/2P1PP2/8/PP1P2PP/RNBQKBNR";
+    assert_eq!(game(&format!("{board}/ b KQkq - 0 0"), "").fen(), format!("{board} b KQkq - 0 1"));
+}
+
+#[test]
 fn rights_that_cannot_hold_are_dropped() {
     for (board, typed, kept) in [
         ("8/4R3/8/8/8/5k1P/7P/3K3R w", "KQkq -", "- -"),

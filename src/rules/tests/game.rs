@@ -26,6 +26,17 @@ fn only_hopeless_material_is_a_draw() {
 }
 
 #[test]
+fn an_earlier_moment_keeps_only_the_history_that_can_repeat() {
+    let whole = game(START, &format!("e4 e5 {}d4", SHUFFLE.repeat(2)));
+    let earlier = whole.as_at(10);
+    assert_eq!(
+        (earlier.plies(), earlier.claimable_draw()),
+        (8, Some(DrawClaim::ThreefoldRepetition))
+    );
+    assert_eq!((whole.as_at(11).plies(), whole.as_at(11).fen()), (0, whole.fen()));
+}
+
+#[test]
 fn three_repetitions_may_be_claimed_and_five_end_the_game() {
     let after = |rounds| game(START, &SHUFFLE.repeat(rounds));
     assert_eq!(after(1).claimable_draw(), None);

@@ -1,0 +1,68 @@
+//! What the reader finds in a file, and the words for what it could not read.
+
+use std::fmt;
+
+use super::{MAX_DEPTH, Record};
+use crate::rules::{FenError, MoveError};
+
+/// One thing found in a PGN file. Games are numbered from 1, broken ones included.
+#[derive(Debug)]
+pub enum Entry {
+    /// A game and its number.
+    Game(u64, Record),
+    /// A game that could not be read.
+    Unread(Unread),
+    /// Text that may have been meant as moves, and was not read as moves.
+    Warning(String),
+}
+
+/// A game that could not be read.
+#[derive(Debug)]
+pub struct Unread {
+    /// The game's number.
+    pub number: u64,
+    /// The line at which it went wrong.
+    pub line: u64,
+    /// Its players, if it names them.
+    pub players: Option<String>,
+    /// What is wrong.
+    pub fault: Fault,
+    /// Its text, unless that is past the size limit.
+    pub source: Option<String>,
+}
+
+impl fmt::Display for Unread {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "game {}", self.number)?;
+        if let Some(players) = &self.players {
+            write!(f, " ({players})")?;
+        }
+        write!(f, ", line {}: {}", self.line, self.fault)
+    }
+}
+
+/// Why a game could not be read.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum Fault {
+    #[error("the variant '{0}' is not supported, so the game is skipped")]
+    Variant(String),
+    #[error("in the FEN tag, {0}")]
+    Fen(#[from] FenError),
+    #[error("at move {at}{}: {error}", if *in_variation { " in a variation" } else { "" })]
+    Move { at: String, in_variation: bool, error: MoveError },
+    #[error("cannot read the tag '{0}' (write it like [White \"Name\"])")]
+    Tag(String),
+    #[error("a comment opened with '{{' is never closed")]
+    UnclosedComment,
+    #[error("a variation opened with '(' is never closed")]
+    UnclosedVariation,
+    #[error("a closing bracket has no variation to close")]
+    StrayClose,
+    #[error("a variation comes before any move that it could replace")]
+    EarlyVariation,
+    #[error("variations nest deeper than the limit of {MAX_DEPTH}")]
+    TooDeep,
+    #[error("the game is larger than the limit of 16 MiB")]
+    TooLarge,
+}
