@@ -167,6 +167,11 @@ impl Engine {
         Some(self.network.wdl().centipawns(score, &board))
     }
 
+    /// How many Syzygy files are in use, and the men in the largest table.
+    pub(crate) fn tables(&self) -> (usize, usize) {
+        (self.tablebase.file_count(), self.tablebase.max_pieces())
+    }
+
     /// A new engine that plays as this one would with its options at their defaults.
     pub(crate) fn with_same_network(&self) -> Result<Self, EngineError> {
         let mut engine = Self::new()?;

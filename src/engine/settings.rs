@@ -104,11 +104,15 @@ impl Engine {
     }
 
     fn open_tablebase(&mut self, folders: &str) -> Applied {
-        if folders != self.settings.syzygy_path {
+        let unchanged = folders == self.settings.syzygy_path;
+        // Folders that gave nothing may have been filled or mounted since.
+        if !unchanged || self.tablebase.file_count() == 0 {
             self.tablebase = Arc::new(Tablebase::open(folders));
             self.settings.syzygy_path = folders.to_owned();
         }
-        Ok(self.tablebase.take_warnings())
+        let warnings = self.tablebase.take_warnings();
+        let told_already = unchanged && self.tablebase.file_count() == 0;
+        Ok(if told_already { Vec::new() } else { warnings })
     }
 
     fn open_book(&mut self, path: &str) -> Applied {

@@ -90,13 +90,18 @@ impl Session {
     }
 
     fn set_option(&mut self, name: &str, value: &str) -> io::Result<()> {
-        let was_chess960 = self.chess960;
+        let (was_chess960, old_tables) = (self.chess960, self.engine.tables());
         let applied = match Spec::find(OPTIONS, name) {
             Some(spec) => spec.apply(self, value),
             None => self.engine.set_option(name, value),
         };
         let problems = applied.unwrap_or_else(|error| vec![error.to_string()]);
         problems.iter().try_for_each(|problem| self.output.error(problem))?;
+        let tables @ (files, men) = self.engine.tables();
+        if tables != old_tables && files > 0 && problems.is_empty() {
+            self.output
+                .say(format_args!("info string found {files} Syzygy files, for up to {men} men"))?;
+        }
         // The option decides how castling is read and spelled, also in a position given before it.
         match self.game.take_if(|_| self.chess960 != was_chess960) {
             Some((_, position)) => self.set_position(Ok(position)),

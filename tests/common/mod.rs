@@ -8,6 +8,8 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
+use jadoube::Game;
+
 /// How long a silence counts as a hang. It is long so that a loaded machine passes.
 const PATIENCE: Duration = Duration::from_secs(120);
 
@@ -22,6 +24,15 @@ pub fn jadoube() -> Command {
 pub fn data(name: &str) -> PathBuf {
     let folder = std::env::var_os("JADOUBE_TEST_DATA").expect("JADOUBE_TEST_DATA is set");
     PathBuf::from(folder).join(name)
+}
+
+/// The game that `position <position>` sets up.
+pub fn game(position: &str, chess960: bool) -> Game {
+    let (start, moves) = position.split_once(" moves").unwrap_or((position, ""));
+    let fen = start.strip_prefix("fen ").map_or_else(|| Game::new().fen(), str::to_owned);
+    let mut game = Game::from_fen(&fen, chess960).unwrap();
+    moves.split_whitespace().for_each(|mv| game.play_uci(mv).unwrap());
+    game
 }
 
 /// A finished run.
@@ -186,6 +197,21 @@ impl Reply {
     /// The number after `key` (`depth`, `nodes`, `cp`, `mate`...) in the final best line.
     pub fn number(&self, key: &str) -> Option<i64> {
         number(self.final_lines()[0], key)
+    }
+
+    /// Checks what every client relies on: each line is legal and ends with the game, and the
+    /// answer is the start of the last one.
+    pub fn assert_sound(&self, game: &Game) {
+        for line in &self.lines {
+            let mut game = game.clone();
+            for (ply, mv) in pv(line).into_iter().enumerate() {
+                assert!(ply == 0 || game.claimable_draw().is_none(), "{line} runs past a draw");
+                assert!(game.legal_moves().iter().any(|legal| legal == mv), "{mv} in {line}");
+                game.play_uci(mv).unwrap();
+            }
+        }
+        let pv = pv(self.final_lines()[0]);
+        assert_eq!((pv[0], pv.get(1).copied()), (&*self.best, self.ponder.as_deref()));
     }
 
     /// The causes of the errors that were reported.

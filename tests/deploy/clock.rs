@@ -1,8 +1,5 @@
 //! Clocks that have cost other engines games.
 
-use std::thread;
-use std::time::Duration;
-
 use crate::common::{Uci, number};
 
 /// So little can happen here that the search races to great depths.
@@ -32,8 +29,8 @@ fn the_increment_counts_beside_movestogo() {
     let mut engine = Uci::start();
     engine
         .send("position startpos\ngo wtime 60000 btime 60000 winc 10000 binc 10000 movestogo 500");
-    thread::sleep(Duration::from_millis(1500));
-    engine.sync(""); // fails if the move has come already
+    // `expect` fails if the move comes first.
+    while number(engine.expect("info depth").last().unwrap(), "time") < Some(1000) {}
     engine.send("stop");
     engine.reply();
 }

@@ -69,6 +69,24 @@ fn an_absent_folder_gets_one_line_and_play_goes_on() {
 }
 
 #[test]
+fn a_folder_that_is_filled_later_is_found_and_nothing_is_said_twice() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut engine, errors) = engine_with(folder.path());
+    assert_eq!(errors.len(), 1, "{errors:?}");
+    let again = format!("setoption name SyzygyPath value {}", folder.path().display());
+    assert_eq!(engine.sync(&again), [""; 0]);
+
+    // Until a table is probed, only its name and its size are looked at.
+    for piece in "QRBNP".chars() {
+        for extension in ["rtbw", "rtbz"] {
+            fs::write(folder.path().join(format!("K{piece}vK.{extension}")), [0; 80]).unwrap();
+        }
+    }
+    assert_eq!(engine.sync(&again), ["info string found 10 Syzygy files, for up to 3 men"]);
+    assert_eq!(engine.sync(&again), [""; 0]);
+}
+
+#[test]
 #[ignore = "needs the tables in JADOUBE_TEST_DATA"]
 fn after_a_repetition_the_engine_makes_progress() {
     let position = format!("{PAWN_ENDING} moves g6f6 f8g8 f6g6 g8f8");

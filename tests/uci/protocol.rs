@@ -154,7 +154,7 @@ fn multipv_lines_are_distinct_ordered_and_of_one_depth() {
         assert_sound(MIDDLEGAME, &reply);
         let lines = reply.final_lines();
         let firsts: HashSet<_> = lines.iter().map(|line| pv(line)[0]).collect();
-        assert_eq!(firsts.len(), crate::game(MIDDLEGAME).legal_moves().len());
+        assert_eq!(firsts.len(), common::game(MIDDLEGAME, false).legal_moves().len());
         assert!(lines.iter().all(|line| number(line, "depth") == reply.number("depth")));
         assert!(lines.iter().rev().map(|line| number(line, "cp")).is_sorted(), "{lines:#?}");
     }
