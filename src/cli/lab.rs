@@ -100,7 +100,7 @@ struct EffortArgs {
     #[arg(long, default_value_t = 250, value_parser = value_parser!(u32).range(1..))]
     nodes: u32,
     /// How many plies of each search's best line are played
-    #[arg(long, default_value_t = 3, value_parser = between(1, 100))]
+    #[arg(long, default_value_t = 4, value_parser = between(1, 100))]
     stride: usize,
 }
 
@@ -122,7 +122,7 @@ struct RecipeArgs {
     #[arg(long)]
     positions: Option<u64>,
     /// A generation's positions, as a share of all those before it
-    #[arg(long, default_value_t = 0.2, value_parser = up_to(1.0))]
+    #[arg(long, default_value_t = 0.15, value_parser = up_to(1.0))]
     growth: f32,
     /// The newest share of all positions to train on
     #[arg(long, default_value_t = 0.7, value_parser = up_to(1.0))]
@@ -137,22 +137,22 @@ struct RecipeArgs {
     #[arg(long, default_value_t = 8, value_parser = between(1, MAX_OUTPUT_BUCKETS))]
     output_buckets: usize,
     /// The target's share of later scores and the result
-    #[arg(long, default_value_t = 0.2, value_parser = up_to(1.0))]
+    #[arg(long, default_value_t = 0.3, value_parser = up_to(1.0))]
     future_share: f32,
     /// How far that share looks ahead: 0 is the next score, 1 the result
     #[arg(long, default_value_t = 0.7, value_parser = up_to(1.0))]
     lambda: f32,
     /// How often each position is seen in a generation
-    #[arg(long, default_value_t = 4, value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
     passes: u32,
     /// Positions in one step
     #[arg(long, default_value_t = 4096, value_parser = between(1, 1 << 24))]
     batch: usize,
     /// The learning rate, which falls to zero in each generation
-    #[arg(long, default_value_t = 0.004, value_parser = up_to(1.0))]
+    #[arg(long, default_value_t = 0.002, value_parser = up_to(1.0))]
     rate: f32,
     /// How fast weights fade: by e to this power in one pass
-    #[arg(long, default_value_t = 2.5, value_parser = up_to(100.0))]
+    #[arg(long, default_value_t = 4.0, value_parser = up_to(100.0))]
     decay: f32,
 }
 

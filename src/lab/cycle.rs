@@ -13,7 +13,7 @@ use crate::eval::inputs::KingBuckets;
 use crate::eval::{Network, Shape, Weights};
 
 /// The width to train once there are so many positions.
-const WIDTHS: [(u64, usize); 3] = [(0, 128), (6_000_000, 256), (60_000_000, 512)];
+const WIDTHS: [(u64, usize); 3] = [(0, 128), (5_000_000, 256), (60_000_000, 512)];
 /// One game in so many is kept out of training, to measure by.
 const HELD_OUT_ONE_IN: u64 = 100;
 /// The positions that a lineage begun from piece values starts with.

@@ -12,6 +12,9 @@ use crate::search::score::is_decisive;
 /// The score that the network's output of 1 stands for: odds of e to 1.
 pub(super) const SCALE: f32 = 400.0;
 
+/// A search's score also holds along its best line. This far, it still rests on some search.
+const INHERITED_PLIES: usize = 2;
+
 /// How a position's target is mixed.
 #[derive(Clone, Copy, Debug)]
 pub struct Target {
@@ -79,9 +82,8 @@ impl Target {
                 return;
             }
             let quiet = !board.in_check() && !turn.mv.is_noisy();
-            let judged = turn.score.is_some_and(|score| !is_decisive(score.into()));
-            if quiet && judged && bare_king_score(&board).is_none() && !keys.contains(&board.key())
-            {
+            let fresh = bare_king_score(&board).is_none() && !keys.contains(&board.key());
+            if let Some(target) = target.filter(|_| quiet && fresh) {
                 samples.push(Sample::new(&board, target));
             }
             keys.push(board.key());
@@ -92,17 +94,20 @@ impl Target {
         }
     }
 
-    /// The target before each turn, for its mover.
-    pub(super) fn of_turns(self, game: &Record) -> Vec<f32> {
+    /// The target before each turn, for its mover. There is none where a mate has been seen.
+    pub(super) fn of_turns(self, game: &Record) -> Vec<Option<f32>> {
         let white_ends = game.start.turn().is_white() == (game.turns.len() % 2 == 1);
         let mut future = f32::from(if white_ends { game.result } else { 2 - game.result }) / 2.0;
-        let mut targets = vec![0.0; game.turns.len()];
-        for (target, turn) in targets.iter_mut().zip(&game.turns).rev() {
-            *target = future;
+        let (mut targets, mut next_search) = (vec![None; game.turns.len()], game.turns.len());
+        for (ply, turn) in game.turns.iter().enumerate().rev() {
             if let Some(score) = turn.score {
                 let searched = sigmoid(f32::from(score) / SCALE);
-                *target = searched + self.future_share * (future - searched);
-                future = searched + self.lambda * (future - searched);
+                let mut target = searched + self.future_share * (future - searched);
+                for heir in targets[ply..next_search].iter_mut().take(1 + INHERITED_PLIES) {
+                    *heir = (!is_decisive(score.into())).then_some(target);
+                    target = 1.0 - target;
+                }
+                (future, next_search) = (searched + self.lambda * (future - searched), ply);
             }
             future = 1.0 - future;
         }

@@ -98,17 +98,17 @@ fn growing_a_network_keeps_its_scores() {
 
 #[test]
 fn targets_are_for_the_mover() {
-    let turns = [Some(400), Some(-400), None, Some(-400)]
-        .map(|score| Turn { mv: Move::NONE, score })
-        .to_vec();
+    let scores = [Some(400), Some(0), None, None, None, Some(-31_990)];
+    let turns = scores.map(|score| Turn { mv: Move::NONE, score }).to_vec();
     let black_to_move = board("4k3/8/8/8/8/8/4P3/4K3 b - - 0 1");
     let game = Record { start: black_to_move, turns, result: 0, nodes: 0 };
-    let targets = |future_share, lambda| Target { future_share, lambda }.of_turns(&game);
-    assert_eq!(targets(0.0, 0.7)[..2], [sigmoid(1.0), sigmoid(-1.0)]);
-    assert!((targets(1.0, 0.0)[1] - sigmoid(-1.0)).abs() < 1e-6);
-    for (target, result) in targets(1.0, 1.0).into_iter().zip([1.0, 0.0, 1.0, 0.0]) {
-        assert!((target - result).abs() < 1e-6);
-    }
+    let percents = |future_share, lambda| -> Vec<_> {
+        let targets = Target { future_share, lambda }.of_turns(&game).into_iter();
+        targets.map(|target| target.map(|target| (100.0 * target).round() as u8)).collect()
+    };
+    assert_eq!(percents(0.0, 0.7), [Some(73), Some(50), Some(50), Some(50), None, None]);
+    assert_eq!(percents(1.0, 0.0), [Some(50), Some(0), Some(100), Some(0), None, None]);
+    assert_eq!(percents(1.0, 1.0), [Some(100), Some(0), Some(100), Some(0), None, None]);
 }
 
 #[test]

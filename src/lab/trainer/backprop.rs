@@ -14,7 +14,7 @@ use crate::lab::samples::{Sample, sigmoid};
 
 /// A larger error pulls no harder than this one. It is usually a tactic, which is not for the
 /// network to learn.
-const MAX_PULL: f32 = 0.06;
+const MAX_PULL: f32 = 0.05;
 
 const LANES: usize = 16;
 type Vector<C> = fearless_simd::f32x16<<C as Cpu>::Simd>;
