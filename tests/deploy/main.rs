@@ -5,4 +5,5 @@ mod common;
 
 mod book;
 mod clock;
+mod replay;
 mod tables;

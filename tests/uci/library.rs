@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use jadoube::{Clock, Engine, EngineError, Event, Game, Limits, Score};
 
-use crate::{BACK_RANK, game};
+use crate::BACK_RANK;
+use crate::common::game;
 
 #[test]
 fn a_blocking_search_returns_the_final_lines() {
     let outcome =
-        Engine::new().unwrap().search(&game(BACK_RANK), &Limits::new().depth(3).infinite());
+        Engine::new().unwrap().search(&game(BACK_RANK, false), &Limits::new().depth(3).infinite());
     assert_eq!(
         (outcome.best.unwrap().to_string(), outcome.score()),
         ("a1a8".into(), Score::Mate(1))
