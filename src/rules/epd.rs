@@ -98,8 +98,11 @@ impl Epd {
     ///
     /// A move is illegal, a distance is not a number, or nothing is asked.
     pub fn goal(&self) -> Result<Goal, EpdError> {
-        let mate =
-            self.words("bm").find_map(|word| word.strip_prefix('#')).or(self.words("dm").next());
+        let mate = self
+            .words("bm")
+            .filter_map(|word| word.strip_prefix('#'))
+            .find(|rest| !rest.is_empty())
+            .or(self.words("dm").next());
         let mate = mate.map(|text| {
             let distance =
                 text.replace(is_dash, "-").parse().ok().filter(|&moves: &i32| moves != 0);
@@ -109,7 +112,7 @@ impl Epd {
             best: self.moves("bm")?,
             avoid: self.moves("am")?,
             mate: mate.transpose()?,
-            points: self.points().unwrap_or_default(),
+            points: self.points()?,
         };
         if goal == Goal::default() { Err(EpdError::NothingToTest) } else { Ok(goal) }
     }
@@ -122,14 +125,22 @@ impl Epd {
         moves.map_err(|error| EpdError::Move(opcode, error))
     }
 
-    /// Points are kept in comments, so a comment that does not read as points is no error.
-    fn points(&self) -> Option<Vec<(Move, u32)>> {
-        let read = |(text, points): (&str, &str)| {
-            Some((self.game.parse_move(text).ok()?, points.parse().ok()?))
-        };
-        let listed: Option<Vec<_>> = self.words("c9").zip(self.words("c8")).map(read).collect();
-        let paired = || self.words("c0").map(|pair| read(pair.rsplit_once('=')?)).collect();
-        listed.filter(|points| !points.is_empty()).or_else(paired)
+    /// Points are kept in comments, so a comment in which nothing reads as points is no error.
+    fn points(&self) -> Result<Vec<(Move, u32)>, EpdError> {
+        let listed: Vec<_> = self.words("c9").zip(self.words("c8")).collect();
+        let paired: Vec<_> = self.words("c0").filter_map(|pair| pair.rsplit_once('=')).collect();
+        for pairs in [listed, paired] {
+            let read = |(text, points): (&str, &str)| {
+                let points = points.parse().ok()?;
+                Some(self.game.parse_move(text).map(|played| (played, points)))
+            };
+            let found: Vec<_> = pairs.into_iter().filter_map(read).collect();
+            if found.iter().any(Result::is_ok) {
+                let all: Result<_, _> = found.into_iter().collect();
+                return all.map_err(|error| EpdError::Move("the points", error));
+            }
+        }
+        Ok(Vec::new())
     }
 }
 
@@ -237,6 +248,7 @@ mod tests {
             "- - bm 1.Ra8 id \"a \\\" b\"",
             "- bm \"Ra8\";",
             "bm Ra8;",
+            "bm Ra8 #;",
             "- - bm Ta8 +-;",
             "- - bm 1.Ra8± mate;",
         ] {
@@ -269,6 +281,7 @@ mod tests {
     fn a_bad_line_says_why() {
         assert!(error(&format!("{ROOK} - - am Rb2;")).starts_with("in am, illegal move Rb2"));
         assert!(error(&format!("{ROOK} - - bm Ra8 --;")).contains("cannot read '--'"));
+        assert!(error(&format!("{ROOK} - - c0 \"Ra8#=10, Rb2=3\";")).starts_with("in the points"));
         assert!(error(&format!("{ROOK} - - dm x;")).contains("'x' is not a number"));
         assert!(error(&format!("{ROOK} - - id \"x;")).contains("never closed"));
         assert!(error(&format!("{ROOK} - - id \"x\";")).contains("nothing to test"));

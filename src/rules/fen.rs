@@ -179,7 +179,8 @@ fn read_en_passant(field: &str) -> Result<Option<Square>, FenError> {
 
 /// The half-move clock and the move number. EPD operations may follow them or take their place.
 fn read_counters(fields: &[&str]) -> Result<(u32, NonZeroU32), FenError> {
-    let has_operations = fields.last().is_some_and(|field| field.ends_with(';'));
+    let has_operations = fields.last().is_some_and(|field| field.ends_with(';'))
+        || fields.iter().any(|field| matches!(*field, "bm" | "am" | "dm" | "id" | "pv"));
     let mut counters = [0, 1];
     for (index, field) in fields.iter().enumerate() {
         if has_operations && field.starts_with(|c: char| c.is_ascii_alphabetic() || c == ';') {

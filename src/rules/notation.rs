@@ -46,11 +46,13 @@ pub struct Readings {
     pub second: Option<Notation>,
     /// The first reading is standard notation, so the second counts only if the first is illegal.
     pub first_is_standard: bool,
+    /// The text marks a capture, so the second reading counts only if it is one.
+    pub captures: bool,
 }
 
 impl From<Notation> for Readings {
     fn from(first: Notation) -> Self {
-        Self { first, second: None, first_is_standard: true }
+        Self { first, second: None, first_is_standard: true, captures: false }
     }
 }
 
@@ -124,6 +126,7 @@ fn bishop_or_file(
         first: Notation::Step(first),
         second: Some(Notation::Step(second)),
         first_is_standard,
+        captures,
     };
     let is_coordinates = from_file.origin().is_some();
     let pawn_could_capture = matches!(from_file.to.file(), File::A | File::C);

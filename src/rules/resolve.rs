@@ -12,8 +12,30 @@ use super::{MoveError, Reason, diagnose, san};
 ///
 /// The text is no move, an illegal one, or fits more than one.
 pub fn read_move(position: &Chess, text: &str) -> Result<Move, MoveError> {
-    let readings = notation::read(text).ok_or_else(|| MoveError::Unreadable(excerpt(text)))?;
-    choose(position, readings).map_err(|reason| MoveError::illegal(text, reason))
+    let found = match (notation::read(text), capture_by_files(position, text)) {
+        (Some(readings), _) => choose(position, readings),
+        (None, Some(found)) => found,
+        (None, None) => return Err(MoveError::Unreadable(excerpt(text))),
+    };
+    found.map_err(|reason| MoveError::illegal(text, reason))
+}
+
+/// The pawn's capture that a book writes as `ed` or `exd`, if there is one.
+fn capture_by_files(position: &Chess, text: &str) -> Option<Result<Move, Reason>> {
+    let (&[from, to] | &[from, b'x' | b':', to]) = text.trim_end_matches(['+', '#']).as_bytes()
+    else {
+        return None;
+    };
+    let (from, to) = (File::from_char(from.into())?, File::from_char(to.into())?);
+    let mut moves = position.capture_moves();
+    moves.retain(|m| {
+        m.role() == Role::Pawn && m.from().map(|it| it.file()) == Some(from) && m.to().file() == to
+    });
+    match *moves {
+        [] => None,
+        [m] => Some(Ok(m)),
+        _ => Some(Err(ambiguity(position, &moves))),
+    }
 }
 
 /// The legal move that `text` is in UCI notation. Castling may be `e1g1`, `e1h1` or `O-O`.
@@ -34,6 +56,7 @@ fn choose(position: &Chess, readings: Readings) -> Result<Move, Reason> {
         (Ok(one), Ok(other)) if one != other => Err(ambiguity(position, &[one, other])),
         (Err(reason @ Reason::Ambiguous { .. }), _) => Err(reason),
         (Ok(_), Err(reason @ Reason::Ambiguous { .. })) => Err(reason),
+        (Err(reason), Ok(m)) if readings.captures && !m.is_capture() => Err(reason),
         (Ok(m), _) | (_, Ok(m)) => Ok(m),
         (Err(one), Err(other)) => Err(if other.nearness() > one.nearness() { other } else { one }),
     }

@@ -151,3 +151,23 @@ fn a_game_comes_out_before_the_input_ends_and_a_closed_pipe_is_quiet() {
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
 }
+
+#[test]
+fn a_game_drawn_by_repetition_ends_level() {
+    let game = "[FEN \"6k1/8/8/8/8/8/8/Q3K3 w\"]\n\
+        1. Qa2+ Kg7 2. Qa1+ Kg8 3. Qa2+ Kg7 4. Qa1+ Kg8 1/2-1/2";
+    assert_eq!(games(&analyse(&["--format", "json"], game))[0]["moves"][7]["cp"], 0);
+}
+
+#[test]
+fn a_file_with_text_between_its_games_is_not_replaced() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let path = file.path().to_str().unwrap();
+    for aside in ["My repertoire", "% a note", "; a note", "{closing thoughts}"] {
+        let text = format!("{SCHOLAR}{aside}\n");
+        fs::write(path, &text).unwrap();
+        let ran = common::run(&["analyse", path, "--depth", "1", "-o", path], "");
+        assert!(ran.status == 1 && ran.stderr.contains("would be lost"), "{ran:?}");
+        assert_eq!(fs::read_to_string(path).unwrap(), text);
+    }
+}

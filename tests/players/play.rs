@@ -109,7 +109,10 @@ fn an_offer_is_taken_by_the_loser_and_declined_by_the_winner() {
 fn resigning_loses_unless_the_engine_cannot_mate() {
     play(&[], "e4\nresign").ends("0-1", "normal", "White resigns. Black wins.");
     play(&["--colour", "black"], "resign").ends("1-0", "normal", "Black resigns");
-    play(&["--fen", "7k/8/8/8/8/8/8/KR6 w"], "resign").ends("1/2-1/2", "normal", "cannot mate");
+    // In the second, the only move takes the queen.
+    for fen in ["7k/8/8/8/8/8/8/KR6 w", "k7/8/8/8/8/8/6q1/7K w"] {
+        play(&["--fen", fen], "resign").ends("1/2-1/2", "normal", "cannot mate");
+    }
 }
 
 #[test]

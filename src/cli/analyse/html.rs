@@ -10,6 +10,8 @@ use crate::rules::pgn::{self, Line, Node};
 
 /// The most turning points that are listed.
 const TURNING_POINTS: usize = 6;
+/// The NAGs from `!` to `?!`, whose place a judgement takes.
+const MOVE_MARKS: std::ops::RangeInclusive<u8> = 1..=6;
 
 /// What follows the last game.
 pub const TAIL: &str = concat!(
@@ -118,9 +120,10 @@ fn turning_points(review: &Review) -> Vec<usize> {
 
 fn played(verdict: &Verdict, is_interrupted: bool) -> Played {
     let theirs = without_notes(verdict.node);
-    let their_sign = theirs.nags.iter().find_map(|&nag| pgn::sign(nag));
     let mut step = step(&mut verdict.position.clone(), verdict.node, is_interrupted);
-    step.label += their_sign.filter(|_| verdict.judgement.is_none()).unwrap_or(verdict.sign());
+    step.label += verdict.sign();
+    let shown = |nag: &u8| verdict.judgement.is_none() || !MOVE_MARKS.contains(nag);
+    step.label.extend(theirs.nags.iter().copied().filter(shown).filter_map(pgn::sign));
 
     let mut position = verdict.position.clone();
     let better = verdict.best_line.iter().filter(|_| verdict.judgement.is_some()).enumerate();

@@ -80,6 +80,21 @@ impl Args {
         let real = |path: &Path| fs::canonicalize(path).ok();
         self.output_file().and_then(real).is_some_and(|output| Some(output) == real(&self.file))
     }
+
+    /// Only PGN may take the place of the games, and only if there is no text between them.
+    fn check_that_nothing_is_lost(&self) -> Result {
+        if self.format() != Format::Pgn {
+            return Err(Error::usage("the output would replace the games: give -o another name"));
+        }
+        let file = fs::File::open(&self.file).map_err(|error| Error::file(&self.file, error))?;
+        let mut reader = Reader::new(file).map_err(|error| Error::file(&self.file, error))?;
+        reader.by_ref().for_each(drop);
+        if reader.has_skipped_text() {
+            let cause = "the text between its games would be lost: give -o another name";
+            return Err(Error::file(&self.file, cause));
+        }
+        Ok(())
+    }
 }
 
 enum Item {
@@ -92,8 +107,8 @@ enum Item {
 
 /// Runs the command.
 pub fn run(args: Args) -> Result {
-    if args.replaces_input() && args.format() != Format::Pgn {
-        return Err(Error::usage("the output would replace the games: give -o another name"));
+    if args.replaces_input() {
+        args.check_that_nothing_is_lost()?;
     }
     let (input, progress) = batch::open(&args.file)?;
     let mut reader = Reader::new(input).map_err(|error| Error::file(&args.file, error))?;

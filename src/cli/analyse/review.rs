@@ -9,9 +9,9 @@ use super::judge::{self, Evaluation, Judgement};
 use super::scale::Scale;
 use crate::cli::Result;
 use crate::cli::batch::{Pool, Promise};
-use crate::engine::{Engine, Limits};
+use crate::engine::{Engine, Limits, Score};
 use crate::rules::Game;
-use crate::rules::pgn::{self, Line, Node, Record};
+use crate::rules::pgn::{self, GameResult, Line, Node, Record};
 
 /// A game is cut into stretches of this many positions, so that one game can use many threads.
 const STRETCH: usize = 12;
@@ -59,15 +59,27 @@ impl Pending {
     }
 
     /// Waits for the searches, telling `advance` what share of them is done.
-    pub fn finish(self, advance: impl Fn(f64), warn: impl Fn(String)) -> Result<Review> {
+    pub fn finish(mut self, advance: impl Fn(f64), warn: impl Fn(String)) -> Result<Review> {
         let mut opinions = Vec::new();
-        for stretch in self.stretches {
+        for stretch in std::mem::take(&mut self.stretches) {
             advance(opinions.len() as f64 / self.game.positions().len() as f64);
             let (more, warnings) = stretch.wait()?;
             opinions.extend(more);
             warnings.into_iter().for_each(&warn);
         }
+        if self.ends_in_a_draw_by_rule()
+            && let Some(last) = opinions.last_mut()
+        {
+            last.evaluation = Evaluation::new(Score::Cp(0), Color::White);
+        }
         Ok(Review { number: self.number, record: *self.record, game: self.game, opinions })
+    }
+
+    /// The engine would play on from such a position, and give the score for that.
+    fn ends_in_a_draw_by_rule(&self) -> bool {
+        let claimed =
+            self.record.result == GameResult::Draw && self.game.claimable_draw().is_some();
+        self.game.outcome().map_or(claimed, |ending| ending.winner().is_none())
     }
 }
 

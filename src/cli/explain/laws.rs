@@ -178,13 +178,14 @@ fn en_passant(game: &Game) -> Vec<String> {
 fn fifty_moves(game: &Game) -> Option<String> {
     let (mover, plies) = (game.turn(), game.position().halfmoves());
     let so_far = format!("There has been no capture or pawn move for {plies} half-moves");
+    let has_quiet_move = game.position().legal_moves().iter().any(|m| !m.is_zeroing());
     match plies {
         ..60 => None,
-        60..99 => Some(format!("{so_far}. At 100, a draw can be claimed by the 50-move rule.")),
-        99 => Some(format!(
+        99 if has_quiet_move => Some(format!(
             "{so_far}. {mover} may claim a draw by the 50-move rule, by announcing one more such \
              quiet move."
         )),
+        60..100 => Some(format!("{so_far}. At 100, a draw can be claimed by the 50-move rule.")),
         _ => Some(format!(
             "{so_far}, so {mover} may claim a draw by the 50-move rule. At 150 it is automatic."
         )),

@@ -104,7 +104,13 @@ fn cautions(position: &Chess, race: &Race, favourite: Option<Color>) -> Vec<Stri
                 .into(),
         );
         if !is_favourite {
-            lines.push(format!("  Here the rule misleads: the engine finds no win for {owner}."));
+            let is_runner = |other: &Race| other.pawn.piece.color != color && !other.is_caught();
+            let why = if races(position).iter().any(is_runner) {
+                "Here both sides have a runner, and it is a race"
+            } else {
+                "Here the rule misleads"
+            };
+            lines.push(format!("  {why}: the engine finds no win for {owner}."));
         }
     }
     lines

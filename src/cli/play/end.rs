@@ -23,13 +23,24 @@ pub enum Forfeit {
     IllegalMoves,
 }
 
+/// The plies that are played through to see whether forced moves leave any way to mate.
+const LOOK_AHEAD: u32 = 4;
+
+fn may_mate(position: &Chess, side: Color, plies: u32) -> bool {
+    if position.is_checkmate() {
+        return position.turn() != side;
+    }
+    let leaves_hope =
+        |m| position.clone().play(m).is_ok_and(|next| may_mate(&next, side, plies - 1));
+    !position.has_insufficient_material(side)
+        && (plies == 0 || position.legal_moves().into_iter().any(leaves_hope))
+}
+
 impl End {
     fn winner(self, position: &Chess) -> Option<Color> {
         match self {
             Self::OnTheBoard(ending) => ending.winner().map(|side| side.color()),
-            Self::Forfeit(loser, _) => {
-                (!position.has_insufficient_material(!loser)).then_some(!loser)
-            }
+            Self::Forfeit(loser, _) => may_mate(position, !loser, LOOK_AHEAD).then_some(!loser),
             _ => None,
         }
     }

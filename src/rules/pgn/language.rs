@@ -1,7 +1,7 @@
 //! Piece letters other than the English ones. `R` is a rook in English and a king in French, so a
 //! game keeps to the language of its first piece move.
 
-use shakmaty::Move;
+use shakmaty::{Move, Position, Role};
 
 use crate::rules::{Game, MoveError};
 
@@ -23,10 +23,13 @@ impl Language {
     /// The legal move that `text` means in this language, which it may decide.
     pub fn read_move(&mut self, game: &Game, text: &str) -> Result<Move, MoveError> {
         let foreign = || game.parse_move(&translate(text));
+        let has_rook = game.position().our(Role::Rook).any();
         match self {
             Self::English => game.parse_move(text),
             Self::Foreign => foreign(),
-            Self::Undecided if text.starts_with(['Q', 'R', 'B', 'N']) => {
+            Self::Undecided
+                if text.starts_with(['Q', 'B', 'N']) || (has_rook && text.starts_with('R')) =>
+            {
                 *self = Self::English;
                 game.parse_move(text)
             }

@@ -43,6 +43,8 @@ pub struct Lexer<R> {
     /// The text read since [`Self::take_source`], up to `saved` in `line`.
     source: String,
     saved: usize,
+    /// Whether any text has been left out of the games.
+    pub skipped_text: bool,
 }
 
 impl<R: Read> Lexer<R> {
@@ -57,6 +59,7 @@ impl<R: Read> Lexer<R> {
             after_break: false,
             source: String::new(),
             saved: 0,
+            skipped_text: false,
         })
     }
 
@@ -76,10 +79,19 @@ impl<R: Read> Lexer<R> {
         self.starts_line
     }
 
-    /// Takes what follows a move, if a dash, a capture sign or `=` joins it to that move.
-    pub fn rest_of_move(&mut self) -> Option<String> {
+    /// The next word on this line.
+    pub fn next_word(&self) -> &str {
+        let rest = self.rest().trim_start();
+        if self.queue.is_empty() { &rest[..word_length(rest)] } else { "" }
+    }
+
+    /// Takes what follows `start`, if that is a lone piece letter or a dash, a capture sign or `=`
+    /// joins the two.
+    pub fn rest_of_move(&mut self, start: &str) -> Option<String> {
         let joint = self.rest().trim_start();
-        let after = joint.strip_prefix(|c| is_dash(c) || "x×:=".contains(c))?.trim_start();
+        let joined = joint.strip_prefix(|c| is_dash(c) || "x×:=".contains(c));
+        let is_letter = matches!(start, "K" | "Q" | "R" | "B" | "N");
+        let after = joined.or(is_letter.then_some(joint))?.trim_start();
         let word = &after[..word_length(after)];
         let mut tokens = VecDeque::from(words::tokens(word));
         let Some(Token::Move(more)) = tokens.pop_front().filter(|_| self.queue.is_empty()) else {
@@ -135,7 +147,7 @@ impl<R: Read> Lexer<R> {
             match self.rest().chars().next() {
                 None if fresh => return Ok(Some(Token::BlankLine)),
                 None => {}
-                Some('%') if fresh => self.at = self.line.len(),
+                Some('%') if fresh => (self.at, self.skipped_text) = (self.line.len(), true),
                 Some(_) if is_aside || between_games && is_prose(self.rest()) => {
                     return Ok(Some(Token::Prose(self.take_rest())));
                 }
@@ -233,8 +245,9 @@ fn is_prose(text: &str) -> bool {
     /// These are tags even when their quotes are missing or broken.
     const KNOWN: [&str; 10] =
         ["Event", "Site", "Date", "Round", "White", "Black", "Result", "FEN", "SetUp", "Variant"];
-    let tag = text.starts_with('[')
-        && (quoted_tag(text).is_some() || KNOWN.contains(&split_tag_name(text).0));
+    let (name, rest) = split_tag_name(text);
+    // `[White to move]` is a heading.
+    let tag = quoted_tag(text).is_some() || (KNOWN.contains(&name) && !rest.starts_with(" to "));
     !(tag || text.starts_with(['{', ';']) || words::starts_with_move(text))
 }
 
@@ -271,6 +284,7 @@ fn round_bracket(text: &str) -> (Token, usize) {
         inside.contains(':') && inside.bytes().all(|c| matches!(c, b'0'..=b'9' | b':' | b'.'));
     match words::tokens(inside)[..] {
         _ if inside == "D" => (Token::Comment("[#]".to_owned()), end + 1),
+        _ if inside == "N" => (Token::Nag(words::NOVELTY), end + 1),
         _ if is_time => (Token::Comment(inside.to_owned()), end + 1),
         [Token::Nag(nag)] => (Token::Nag(nag), end + 1),
         _ => (Token::Open, 1),

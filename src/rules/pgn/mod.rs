@@ -19,7 +19,8 @@ pub use entry::{Entry, Fault, Unread};
 pub(super) use language::Language;
 pub use reader::{MAX_DEPTH, Reader};
 pub(super) use words::bare_move;
-pub use writer::{move_number, movetext, sign};
+pub use words::sign;
+pub use writer::{move_number, movetext};
 
 use super::{Game, san};
 

@@ -34,6 +34,12 @@ struct SoFar {
     language: Language,
     /// The moves in the main line, whether they could be read or not.
     plies: usize,
+    /// Whether there has been a move number or a legal move, and not just words.
+    has_begun: bool,
+    /// Whether a piece letter has stood apart from its square, as in `N f3`.
+    spaces_moves: bool,
+    /// Whether the `Result` tag is `0-0`, a loss for both, which looks like castling.
+    both_lost: bool,
     /// How far the written move numbers are ahead of the position's. After a FEN they may start
     /// anywhere.
     numbering: Option<i64>,
@@ -74,6 +80,11 @@ impl<R: Read> Reader<R> {
         self.lexer.bytes_read()
     }
 
+    /// Whether any text has been passed over as belonging to no game.
+    pub fn has_skipped_text(&self) -> bool {
+        self.lexer.skipped_text
+    }
+
     fn token(&mut self, between_games: bool) -> Option<Token> {
         if self.ended {
             return None;
@@ -94,11 +105,13 @@ impl<R: Read> Reader<R> {
         let (mut intro, mut bare_fen) = (Vec::<String>::new(), None);
         loop {
             let Some(token) = self.token(true) else {
+                self.lexer.skipped_text |= bare_fen.is_some() || !intro.is_empty();
                 let text = excerpt(intro.first()?);
                 return Some(Entry::Warning(format!(
                     "a comment after the last game is ignored: {text}"
                 )));
             };
+            self.lexer.skipped_text |= matches!(token, Token::Prose(_) | Token::Remark(_));
             match token {
                 Token::Comment(comment) => intro.push(comment),
                 Token::Prose(text) if Game::from_fen_of_either_kind(&text).is_ok() => {
@@ -129,6 +142,7 @@ impl<R: Read> Reader<R> {
         let mut tags = Vec::new();
         let header = self.header(&mut tags, &mut intro);
         tags.extend(bare_fen.filter(|_| tags.is_empty()).map(|fen| ("FEN".to_owned(), fen)));
+        self.so_far.both_lost = find_tag(&tags, "Result") == Some("0-0");
         let players = find_tag(&tags, "White").zip(find_tag(&tags, "Black"));
         let players =
             players.map(|(white, black)| format!("{} - {}", excerpt(white), excerpt(black)));
@@ -179,9 +193,14 @@ impl<R: Read> Reader<R> {
         let (mut fits, mut after_blank, mut depth) = (true, false, 0_u64);
         while let Some(token) = self.token(false) {
             match token {
-                Token::Number(1) if depth == 0 && (after_blank || self.starts_afresh()) => {
+                Token::Number(1)
+                    if depth == 0
+                        && self.so_far.has_begun
+                        && (after_blank || self.starts_afresh()) =>
+                {
                     return self.stop_before(token, fits);
                 }
+                Token::Number(_) => self.so_far.has_begun = true,
                 Token::Move(_) if depth == 0 => self.so_far.plies += 1,
                 Token::Tag(..) => return self.stop_before(token, fits),
                 Token::Result(_) if self.lexer.at_end_of_line() => break,
@@ -247,8 +266,11 @@ impl<R: Read> Reader<R> {
         depth: usize,
     ) -> Result<Option<GameResult>, Fault> {
         let mut early_nags = Vec::new();
-        let mut after_blank = false;
+        let (mut after_blank, mut after_number) = (false, false);
         while let Some(token) = self.token(false) {
+            let token = if after_number { token } else { self.unless_a_sign(token, game) };
+            after_number = matches!(token, Token::Number(_));
+            self.so_far.has_begun |= after_number || !line.moves.is_empty();
             let was_blank = std::mem::replace(&mut after_blank, token == Token::BlankLine);
             self.so_far.plies +=
                 usize::from(depth == 0 && matches!(token, Token::Move(_) | Token::NullMove));
@@ -290,17 +312,53 @@ impl<R: Read> Reader<R> {
         if depth > 0 { Err(Fault::UnclosedVariation) } else { Ok(None) }
     }
 
-    /// Reads a move, which may go on after a gap: `e2 - e4`, `N x e5`, `a8 = Q`.
+    /// Two signs look like moves: `N` for a novelty, and the result `0-0`.
+    fn unless_a_sign(&mut self, token: Token, game: &Game) -> Token {
+        match &token {
+            Token::Move(text) if text == "N" && !self.is_knight(game) => Token::Nag(words::NOVELTY),
+            Token::Move(text)
+                if text == "0-0" && self.so_far.both_lost && self.at_end_of_game() =>
+            {
+                Token::Result(GameResult::Unknown)
+            }
+            _ => token,
+        }
+    }
+
+    /// Whether the lone `N` just read belongs to the next word.
+    fn is_knight(&mut self, game: &Game) -> bool {
+        let next = self.lexer.next_word().to_owned();
+        let fits = game.parse_move(&format!("N{next}")).is_ok();
+        if next == "-" || next.starts_with(['x', '×', ':']) || (fits && self.so_far.spaces_moves) {
+            return true;
+        }
+        if fits {
+            self.warn(format!("the N before {next} is read as a novelty, not as a knight"));
+        }
+        false
+    }
+
+    fn at_end_of_game(&mut self) -> bool {
+        let Some(next) = self.token(false) else { return true };
+        let ends = matches!(next, Token::BlankLine | Token::Tag(..));
+        self.stop_before(next, ends)
+    }
+
+    /// Reads a move, which may go on after a gap: `e2 - e4`, `N x e5`, `N f3`, `a8 = Q`.
     fn read_move(&mut self, game: &Game, mut text: String) -> Result<Move, MoveError> {
         const MOST_GAPS: usize = 2;
+        self.so_far.spaces_moves |= text.len() == 1;
         let mut read = self.so_far.language.read_move(game, &text);
         for _ in 0..MOST_GAPS {
             if read.is_err()
-                && let Some(more) = self.lexer.rest_of_move()
+                && let Some(more) = self.lexer.rest_of_move(&text)
             {
                 text += &more;
                 read = self.so_far.language.read_move(game, &text).or(read);
             }
+        }
+        if text.contains(['x', '×']) && read.as_ref().is_ok_and(|played| !played.is_capture()) {
+            self.warn(format!("{} captures nothing", excerpt(&text)));
         }
         read
     }

@@ -231,3 +231,29 @@ fn input_past_a_limit_is_refused_without_reading_on() {
         assert!(matches!(first, Some(Ok(Entry::Unread(Unread { fault: Fault::TooLarge, .. })))));
     }
 }
+
+#[test]
+fn words_with_two_meanings_are_read_by_their_place() {
+    for (text, read) in [
+        ("1. e4 e5 2. N f3 N c6 3. B c4 *", "1. e4 e5 2. Nf3 Nc6 3. Bc4 *"),
+        ("1. d4 e5 2. Nf3 d6 3. N x e5 N - c6", "1. d4 e5 2. Nf3 d6 3. Nxe5 Nc6 *"),
+        ("1. e4 N e5 2. Nf3 (N) Nc6 3. Ng1N", "1. e4 $146 e5 2. Nf3 $146 Nc6 3. Ng1 $146 *"),
+        ("1. e4 d5 2. ed c6 3. dxc", "1. e4 d5 2. exd5 c6 3. dxc6 *"),
+        (
+            "[Result \"0-0\"]\n1. e4 e5 2. Nf3 Nf6 3. Bc4 Bc5 0-0",
+            "1. e4 e5 2. Nf3 Nf6 3. Bc4 Bc5 *",
+        ),
+        ("[White to move]\n\n[Event \"x\"]\n1. e4", "1. e4 *"),
+        ("[FEN \"k7/8/2K5/8/8/8/8/7Q w\"]\n1. Rb6+ Rb8 2. Dh8#", "1. Kb6+ Kb8 2. Qh8# *"),
+    ] {
+        assert_eq!(outline(text), [read], "{text}");
+    }
+}
+
+#[test]
+fn a_doubtful_reading_gets_a_warning_and_a_heading_makes_no_second_game() {
+    assert!(outline("1. e4 N c6")[1].contains("the N before c6 is read as a novelty"));
+    assert!(outline("1. e4 e5 2. Bxb5")[1].contains("Bxb5 captures nothing"));
+    assert!(outline("1. e4 e5 2. bxc4")[0].starts_with("game 1, line 1: at move 2."));
+    assert_eq!(entries("[White \"A\"]\nSicilian Defence, B20\n1. e4 c5 1-0").len(), 1);
+}

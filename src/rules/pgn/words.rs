@@ -43,7 +43,7 @@ const SIGNS: &[(&str, u8)] = &[
     ("⌓", 142),
 ];
 
-const NOVELTY: u8 = 146;
+pub const NOVELTY: u8 = 146;
 
 const RESULTS: &[(&str, GameResult)] = &[
     ("1/2-1/2", GameResult::Draw),
@@ -79,6 +79,14 @@ const CLOSING: &[&str] = &[
     "stalemate",
 ];
 
+/// The sign that books print for a NAG, such as `±` for 16.
+pub fn sign(nag: u8) -> Option<&'static str> {
+    // Marks of a move are spelled in ASCII, and the others by their own symbols where they have one.
+    let mut spellings = SIGNS.iter().filter(|sign| sign.1 == nag && sign.0 != "~");
+    let found = if nag <= 6 { spellings.next() } else { spellings.next_back() };
+    found.map(|sign| sign.0)
+}
+
 /// The result that `text` starts with, and its length in bytes: `1-0`, `1 : 0`, `½–½`.
 pub fn result_prefix(text: &str) -> Option<(GameResult, usize)> {
     RESULTS.iter().find_map(|&(spelling, result)| {
@@ -110,8 +118,10 @@ fn split_number(word: &str) -> (Option<u32>, &str) {
 /// Splits signs such as `!?` and `+-` from the end of a word.
 fn split_signs(mut word: &str) -> (&str, Vec<u8>) {
     let mut nags = Vec::new();
-    // After a square that no pawn promotes on, N marks a novelty.
-    if let [.., b'2'..=b'7' | b'!' | b'?', b'N'] = word.as_bytes() {
+    // After a move that cannot be a promotion, N marks a novelty.
+    if let [.., b'2'..=b'7' | b'!' | b'?', b'N']
+    | [b'K' | b'Q' | b'R' | b'N', .., b'1' | b'8', b'N'] = word.as_bytes()
+    {
         word = &word[..word.len() - 1];
         nags.push(NOVELTY);
     }
@@ -145,7 +155,7 @@ pub fn tokens(word: &str) -> Vec<Token> {
     let bare = word.trim_end_matches('.');
     let core = match bare {
         "" | "-" => None,
-        "N" | "TN" => Some(Token::Nag(NOVELTY)),
+        "TN" => Some(Token::Nag(NOVELTY)),
         _ if among(REDUNDANT, bare) => None,
         _ if among(CLOSING, bare) => Some(Token::Comment(word.to_owned())),
         _ if is_null_move(bare) => Some(Token::NullMove),

@@ -25,11 +25,6 @@ pub fn move_number(position: &Chess) -> String {
     Ply::of(position).to_string()
 }
 
-/// The sign for a NAG that judges a move, such as `?!` for 6.
-pub fn sign(nag: u8) -> Option<&'static str> {
-    ["!", "?", "!!", "??", "!?", "?!"].get(usize::from(nag).checked_sub(1)?).copied()
-}
-
 /// A line that starts in `position`, as one unbroken text.
 pub fn movetext(position: &Chess, line: &Line) -> String {
     let mut words = Vec::new();
