@@ -5,12 +5,13 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use clap::builder::RangedU64ValueParser;
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use clap::{Subcommand, value_parser};
 use indicatif::{ProgressBar, ProgressFinish};
 
 use super::{Error, Result, terminal};
 use crate::eval::{MAX_OUTPUT_BUCKETS, MAX_WIDTH, Network, Weights};
+use crate::files::Replacement;
 use crate::lab::{
     self, Contestant, Cycle, Duel, Folder, Openings, Recipe, SelfPlay, Target, Training,
 };
@@ -130,8 +131,8 @@ struct RecipeArgs {
     /// Hidden neurons, rounded up to a multiple of 128 [default: by the number of positions]
     #[arg(long, value_parser = between(1, MAX_WIDTH))]
     width: Option<usize>,
-    /// Zones of the king with their own inputs: 1, 2, 4 or 8 [default: as before]
-    #[arg(long, value_parser = between(1, 8))]
+    /// Zones of the king with their own inputs [default: as before]
+    #[arg(long, value_parser = PossibleValuesParser::new(["1", "2", "4", "8"]).try_map(|n| n.parse::<usize>()))]
     king_buckets: Option<usize>,
     /// Output layers, chosen by the number of men
     #[arg(long, default_value_t = 8, value_parser = between(1, MAX_OUTPUT_BUCKETS))]
@@ -226,6 +227,8 @@ impl Step {
                 )?)
             }
             Self::Train { network, output, recipe } => {
+                // A path that cannot be written should not cost a whole training.
+                Replacement::create(&output).map_err(|error| Error::file(&output, error))?;
                 let (trained, losses) = recipe.cycle(folder)?.train(&load(&network)?)?;
                 save(&output, &trained)?;
                 Ok(writeln!(io::stdout(), "{losses}")?)

@@ -83,6 +83,10 @@ impl Cycle<'_> {
     /// piece values as generation 0.
     pub fn resume(&self, start: Option<Weights>) -> Result<(u32, Weights)> {
         if let Some(newest) = self.folder.newest_network()? {
+            if start.is_some() {
+                let path = self.folder.network_path(newest.0);
+                (self.warn)(format!("the folder is not empty: going on from {}", path.display()));
+            }
             return Ok(newest);
         }
         let (number, weights) =

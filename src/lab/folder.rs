@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::games::GameFile;
+use super::games::{GameFile, HEADER_BYTES};
 use super::{LabError, Result};
 use crate::eval::Weights;
 
@@ -97,12 +97,17 @@ impl Folder {
         writeln!(file, "{line}").map_err(LabError::at(&path))
     }
 
-    /// All game files, newest first. Each damaged one is passed to `warn`, once.
+    /// All game files, newest first. Each damaged one is passed to `warn`.
     pub(super) fn batches(&mut self, warn: &(dyn Fn(String) + Sync)) -> Result<Vec<Batch>> {
         let count = |path: PathBuf| {
             let bytes = fs::metadata(&path).map_err(LabError::at(&path))?.len();
             if let Some(batch) = self.counted.get(&path).filter(|batch| batch.bytes == bytes) {
-                return Ok(batch.clone());
+                return Ok(Some(batch.clone()));
+            }
+            // It may still be on its way from another machine.
+            if bytes < HEADER_BYTES as u64 {
+                warn(format!("{}: it is cut short before its first game", path.display()));
+                return Ok(None);
             }
             let (file, mut totals) = (GameFile::open(&path)?, Totals::default());
             let unread = file.read(|game| {
@@ -112,10 +117,11 @@ impl Folder {
             if unread > 0 {
                 warn(format!("{}: the last {unread} bytes are not whole games", path.display()));
             }
-            Ok(Batch { file, totals, bytes })
+            Ok(Some(Batch { file, totals, bytes }))
         };
         let paths = list(&self.games_path(), "games")?;
-        let mut batches: Vec<Batch> = paths.into_par_iter().map(count).collect::<Result<_>>()?;
+        let found: Vec<_> = paths.into_par_iter().map(count).collect::<Result<_>>()?;
+        let mut batches: Vec<Batch> = found.into_iter().flatten().collect();
         batches.sort_by_key(|batch| std::cmp::Reverse(batch.file.created));
         self.counted =
             batches.iter().map(|batch| (batch.file.path.clone(), batch.clone())).collect();

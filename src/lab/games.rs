@@ -16,7 +16,7 @@ use crate::board::{Board, Move};
 
 const MAGIC: &[u8; 8] = b"JADOUBEG";
 const VERSION: u16 = 1;
-const HEADER_BYTES: usize = 26;
+pub const HEADER_BYTES: usize = 26;
 const NO_SCORE: i16 = i16::MIN;
 
 /// One move of a game.

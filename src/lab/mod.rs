@@ -42,6 +42,9 @@ pub enum LabError {
     /// Training was asked for before any self-play.
     #[error("there are no games to learn from")]
     NoGames,
+    /// The games say too little about what a score is worth.
+    #[error("only {0} games were decisive, which is too few to fit a model to")]
+    TooFewWins(usize),
 }
 
 impl LabError {

@@ -53,7 +53,7 @@ impl Openings {
             let line = String::from_utf8_lossy(&bytes);
             let fields: Vec<_> =
                 line.trim_start_matches('\u{feff}').split_whitespace().take(4).collect();
-            if !fields.is_empty() {
+            if fields.first().is_some_and(|first| !first.starts_with(['#', '%', ';'])) {
                 let numbered = |cause| LabError::at(path)(format!("line {number}: {cause}"));
                 seeds.push(read_position(&fields.join(" ")).map_err(numbered)?);
             }

@@ -228,3 +228,21 @@ fn the_fit_finds_the_model_that_made_the_results() {
         "{fitted:?}"
     );
 }
+
+#[test]
+fn a_file_cut_inside_its_header_gets_a_warning() {
+    let root = tempfile::tempdir().unwrap();
+    let mut folder = Folder::open(root.path()).unwrap();
+    fs::write(folder.games_path().join("on its way.games"), "JADOU").unwrap();
+    let (sender, warnings) = crossbeam_channel::unbounded();
+    assert!(folder.batches(&|warning| sender.send(warning).unwrap()).unwrap().is_empty());
+    assert!(warnings.try_recv().unwrap().contains("on its way.games: it is cut short"));
+}
+
+#[test]
+fn no_model_is_fitted_to_a_handful_of_games() {
+    let contestant =
+        Contestant { network: Network::embedded(), nodes: 10, tunables: Tunables::DEFAULT };
+    let fit = || fit_wdl(&contestant, &Openings::default(), 2, &ProgressBar::hidden());
+    assert!(matches!(with_threads(1, fit).unwrap(), Err(LabError::TooFewWins(_))));
+}

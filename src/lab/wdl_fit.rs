@@ -6,12 +6,13 @@ use rayon::prelude::*;
 use super::games::Record;
 use super::player::Player;
 use super::referee::Referee;
-use super::{Contestant, Openings, Result};
+use super::{Contestant, LabError, Openings, Result};
 use crate::cpu::SCALAR;
 use crate::eval::WdlModel;
 
 /// Beyond this a score wins whatever the model.
 const MAX_SCORE: i32 = 1200;
+const FEWEST_DECISIVE_GAMES: usize = 50;
 
 /// A score, and what came of it.
 pub(super) struct Observation {
@@ -36,6 +37,10 @@ pub fn fit_wdl(
         Ok(game)
     };
     let games: Vec<_> = (0..games).into_par_iter().map(play).collect::<Result<_>>()?;
+    let decisive = games.iter().flatten().filter(|game| game.result != 1).count();
+    if decisive < FEWEST_DECISIVE_GAMES {
+        return Err(LabError::TooFewWins(decisive));
+    }
     Ok(most_likely(&games.iter().flatten().flat_map(observe).collect::<Vec<_>>()))
 }
 
