@@ -17,11 +17,11 @@ pub fn run(args: &[String]) -> Option<Result> {
         return Some(converse(Vec::new()));
     }
     // lichess-bot passes its `engine_options` in this form.
-    if let Some(settings) = args.iter().map(|arg| setting(arg)).collect() {
-        return Some(converse(settings));
-    }
-    let has_flags = args.iter().any(|arg| arg.starts_with("--") || arg == "-h");
-    (starts_command(&args[0]) && args != ["bench"] && !has_flags).then(|| run_script(args))
+    let settings: Vec<_> = args.iter().map_while(|arg| setting(arg)).collect();
+    let words = &args[settings.len()..];
+    let Some(first) = words.first() else { return Some(converse(settings)) };
+    let has_flags = words.iter().any(|arg| arg.starts_with("--") || arg == "-h");
+    (starts_command(first) && args != ["bench"] && !has_flags).then(|| run_script(settings, words))
 }
 
 fn setting(arg: &str) -> Option<String> {
@@ -42,10 +42,14 @@ fn converse(first: Vec<String>) -> Result {
 }
 
 /// OpenBench quotes each command, and people do not: a command's first word starts a new one.
-fn run_script(args: &[String]) -> Result {
-    let commands = args.chunk_by(|_, next| !starts_command(next)).map(|words| words.join(" "));
+fn run_script(mut commands: Vec<String>, words: &[String]) -> Result {
+    // After a FEN's mover, `d` is a castling rook's file.
+    let goes_on = |last: &String, next: &String| {
+        !starts_command(next) || (next == "d" && matches!(last.as_str(), "w" | "b"))
+    };
+    let script = words.chunk_by(goes_on).map(|words| words.join(" "));
     // Here `quit` only marks the end: it must not cut short what came before it.
-    let commands = commands.take_while(|command| command.trim() != "quit").collect();
+    commands.extend(script.take_while(|command| command.trim() != "quit"));
     let clean = uci::serve(Engine::new()?, commands, io::empty(), io::stdout())?;
     if clean { Ok(()) } else { Err(Error::reported()) }
 }

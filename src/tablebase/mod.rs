@@ -54,7 +54,7 @@ impl Tablebase {
 
     /// The number of files found, WDL and DTZ together.
     pub fn file_count(&self) -> usize {
-        self.files.len()
+        self.files.iter().map(|file| file.file_name()).collect::<HashSet<_>>().len()
     }
 
     /// The faults found since the last call, on opening or on probing, one line each.

@@ -80,6 +80,11 @@ pub struct GenFens {
 }
 
 impl Command {
+    /// Whether it is long work other than a search.
+    pub fn is_chore(&self) -> bool {
+        matches!(self, Self::Perft(_) | Self::Bench(_) | Self::GenFens(_))
+    }
+
     /// Reads a line, skipping unknown words before the command. `None` if it asks for nothing.
     pub fn parse(line: &Line) -> Option<Self> {
         let (first, _) = first_word(&line.text)?;

@@ -12,13 +12,17 @@ pub struct Line {
     /// The text, or just its start if it is too long.
     pub text: String,
     pub too_long: bool,
-    /// When it was read, which is when the client started our clock.
-    pub arrival: Instant,
+    /// When it was read, which is when the client started our clock. An argument has no clock.
+    pub arrival: Option<Instant>,
 }
 
 impl Line {
     pub fn new(text: String) -> Self {
-        Self { too_long: text.len() > MAX_LINE, text, arrival: Instant::now() }
+        Self { too_long: text.len() > MAX_LINE, text, arrival: Some(Instant::now()) }
+    }
+
+    pub fn argument(text: String) -> Self {
+        Self { arrival: None, ..Self::new(text) }
     }
 }
 

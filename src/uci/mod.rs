@@ -33,7 +33,7 @@ pub fn serve(
     output: impl Write + 'static,
 ) -> io::Result<bool> {
     let (sender, lines) = crossbeam_channel::bounded(READ_AHEAD);
-    let mut all = first.into_iter().map(Line::new).chain(Lines::new(input));
+    let mut all = first.into_iter().map(Line::argument).chain(Lines::new(input));
     // Never joined: at `quit` it is still waiting for a line.
     let reader = thread::Builder::new().name("input".into());
     reader.spawn(move || all.try_for_each(|line| sender.send(line)))?;

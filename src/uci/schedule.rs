@@ -29,6 +29,8 @@ pub struct Schedule {
     quit_at: Option<Instant>,
     /// Whether the queue may hold an `isready`.
     after_chore: bool,
+    /// The last `readyok`. A script sends on without waiting for it, but no clock starts before it.
+    ready_at: Instant,
 }
 
 /// Whether a line asks something of the running search, beyond what the schedule has noted.
@@ -41,11 +43,21 @@ enum Heard {
 impl Schedule {
     pub fn new(input: Receiver<Line>) -> Self {
         let (input, queue) = (Some(input), VecDeque::new());
-        Self { input, queue, stopping: false, quit_at: None, after_chore: false }
+        Self {
+            input,
+            queue,
+            stopping: false,
+            quit_at: None,
+            after_chore: false,
+            ready_at: Instant::now(),
+        }
     }
 
     pub fn run(mut self, session: &mut Session) -> io::Result<()> {
         while let Some((command, arrival)) = self.next_command(session)? {
+            if command == Command::IsReady {
+                self.ready_at = Instant::now();
+            }
             match session.execute(command, arrival)? {
                 Some(Task::Search(search, limits)) => self.follow(&search, limits, session)?,
                 Some(Task::Refusal(limits)) => self.refuse(limits, session)?,
@@ -66,7 +78,10 @@ impl Schedule {
             session.output.heard(&line.text)?;
             match Command::parse(&line) {
                 Some(Command::Quit) => break,
-                Some(command) => return Ok(Some((command, line.arrival))),
+                Some(command) => {
+                    let arrival = line.arrival.unwrap_or_else(Instant::now);
+                    return Ok(Some((command, arrival.max(self.ready_at))));
+                }
                 None => {}
             }
         }
@@ -170,9 +185,10 @@ impl Schedule {
             Some(Command::PonderHit) => return Ok(self.ponder_hit()),
             Some(Command::IsReady) if searching => session.output.say("readyok")?,
             Some(Command::Quit) => {
-                (self.input, self.quit_at) = (None, Some(line.arrival));
+                (self.input, self.quit_at) = (None, Some(Instant::now()));
                 if searching {
-                    self.queue.clear();
+                    // Nobody is left to read a chore's output, but `Save Hash` must not be lost.
+                    self.queue.retain(|command| !command.is_chore());
                 }
             }
             command => self.queue.extend(command),

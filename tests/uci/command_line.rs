@@ -119,3 +119,10 @@ fn a_closed_pipe_is_a_quiet_exit() {
         assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]));
     }
 }
+
+#[test]
+fn settings_may_precede_commands_and_a_fen_may_hold_a_d() {
+    let words = "--UCI_Chess960=true position fen 3rk3/8/8/8/8/8/8/4K3 b d - 0 1 go perft 1";
+    let ran = run(&words.split(' ').collect::<Vec<_>>(), "");
+    assert_eq!((ran.status, last_line(&ran)), (0, "Nodes searched: 15"), "{ran:?}");
+}
