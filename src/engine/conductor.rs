@@ -24,6 +24,7 @@ pub struct Conductor {
     tablebase: Option<Arc<Tablebase>>,
     /// The best lines so far. There always is one, so that a panic still leaves a move to play.
     lines: Vec<Line>,
+    infinite: bool,
     prover_nodes: u64,
     warnings: Vec<String>,
 }
@@ -39,6 +40,7 @@ impl Conductor {
             lines: vec![root.bare_line(job.candidates.first().map(|candidate| candidate.mv))],
             root,
             link,
+            infinite,
             prover_nodes: 0,
             warnings: Vec::new(),
         };
@@ -65,9 +67,11 @@ impl Conductor {
     }
 
     fn think(&mut self, mut job: Job, helpers: &[Worker], quiet: bool, searcher: &mut Searcher) {
-        job.table.advance_age();
+        if !job.resumed {
+            job.table.advance_age();
+        }
         self.root.rank(&mut job);
-        let (mate, nodes) = mate::prove(&mut job, &self.root);
+        let (mate, nodes) = mate::prove(&mut job, &self.root, self.infinite);
         self.prover_nodes = nodes;
         if let Some(mate) = mate {
             return self.keep(&[mate]);

@@ -13,7 +13,7 @@ const FALLBACK_DEPTH: u32 = 10;
 
 /// The mate that the job asks for, if it is short and proved, and the nodes spent on looking.
 /// Otherwise the job is left with the limits for a normal search.
-pub fn prove(job: &mut Job, root: &Root) -> (Option<Line>, u64) {
+pub fn prove(job: &mut Job, root: &Root, infinite: bool) -> (Option<Line>, u64) {
     let budget = job.budget;
     let Some(moves) = budget.mate.filter(|&moves| moves <= LONGEST) else { return (None, 0) };
     let moves = budget.depth.map_or(moves, |depth| moves.min(depth.div_ceil(2)));
@@ -30,7 +30,8 @@ pub fn prove(job: &mut Job, root: &Root) -> (Option<Line>, u64) {
     });
 
     job.budget.nodes = budget.nodes.map(|most| most.saturating_sub(nodes));
-    if budget.depth.is_none() && budget.nodes.is_none() && budget.time == TimeLimits::default() {
+    let counted = budget.depth.is_some() || budget.nodes.is_some();
+    if !infinite && !counted && budget.time == TimeLimits::default() {
         job.budget.depth = Some(FALLBACK_DEPTH);
     }
     // The prover ignores the move counter and earlier positions, but a game does not.

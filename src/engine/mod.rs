@@ -150,8 +150,8 @@ impl Engine {
     pub(crate) fn start_at(&mut self, game: &Game, limits: &Limits, start: Instant) -> Search {
         // No need to wait for it: the first worker takes its tasks in order.
         self.stop();
-        self.contents = Contents::Searches;
         let plan = self.plan(game, limits, start);
+        self.contents = Contents::Searches;
         let (search, link) = Search::new(Arc::clone(&plan.job.control));
         self.running = Some(search.remote());
         self.workers.first().give(move |searcher| Conductor::conduct(plan, link, searcher));

@@ -8,7 +8,7 @@ use shakmaty::Position;
 use super::root::Root;
 use super::strength::Handicap;
 use super::workers::Worker;
-use super::{Clock, Engine, Limits};
+use super::{Clock, Contents, Engine, Limits};
 use crate::board;
 use crate::rules::Game;
 use crate::search::{Budget, Candidate, Control, GameClock, Job, Probing, TimeLimits};
@@ -55,6 +55,10 @@ impl Engine {
             }
             None => job.probing = self.probing(),
         }
+
+        // A move on the clock or under a handicap cannot wait for a deep first iteration.
+        job.resumed =
+            self.contents == Contents::Loaded && limits.clock.is_none() && handicap.is_none();
 
         let alone = handicap.is_some() || job.budget.depth == Some(1);
         let helpers = if alone { Vec::new() } else { self.workers.helpers().to_vec() };

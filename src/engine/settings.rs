@@ -131,8 +131,11 @@ impl Engine {
         };
         let old = std::mem::replace(&mut self.network, network);
         // The table holds the old network's evaluations.
-        if old.checksum() != self.network.checksum() && self.contents != Contents::Nothing {
-            self.forget();
+        match self.contents {
+            _ if old.checksum() == self.network.checksum() => {}
+            Contents::Nothing => {}
+            Contents::Loaded => self.table.forget_evaluations(),
+            Contents::Searches => self.forget(),
         }
         Ok(Vec::new())
     }
@@ -149,6 +152,10 @@ impl Engine {
 
     fn save_hash(&mut self) -> Applied {
         let path = self.hash_file("Save Hash")?;
+        if self.contents == Contents::Nothing && Path::new(&path).exists() {
+            let cause = "the table is empty, so the file is left as it was";
+            return Err(EngineError::at_path("Save Hash", &path, cause));
+        }
         let saved = self.table.save(Path::new(&path), self.network.checksum());
         saved.map_err(|cause| EngineError::at_path("Save Hash", &path, cause))?;
         Ok(Vec::new())

@@ -22,6 +22,13 @@ impl<C: Cpu> Search<'_, C> {
         let line_count = job.multipv.max(1).min(self.root.moves.len());
         let last_depth = job.budget.depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH));
         let (mut lines, mut confidence) = (Vec::new(), Confidence::default());
+        if job.resumed
+            && line_count == 1
+            && let Some(line) = self.resume(last_depth)
+        {
+            lines.push(line);
+            (self.report)(Progress::Iteration(&lines));
+        }
 
         while line_count > 0 && self.root.depth < last_depth {
             self.root.depth += 1;
@@ -31,6 +38,7 @@ impl<C: Cpu> Search<'_, C> {
             }
             lines =
                 self.root.moves[..line_count].iter().map(|root_move| root_move.line()).collect();
+            self.mark_iteration();
             self.poll();
             (self.report)(Progress::Iteration(&lines));
             if self.stopped

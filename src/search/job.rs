@@ -28,6 +28,8 @@ pub struct Job {
     pub network: Arc<Network>,
     /// The hash table. Its owner calls [`Table::advance_age`] before each search.
     pub table: Arc<Table>,
+    /// Whether the table comes from a file, so that the search goes on where the saved one ended.
+    pub resumed: bool,
     /// The link to the running threads, new for each search.
     pub control: Arc<Control>,
     /// The instruction set.
@@ -49,6 +51,7 @@ impl Job {
             probing: None,
             network,
             table,
+            resumed: false,
             control: Arc::new(Control::new(1)),
             level: Level::current(),
             tunables: Tunables::DEFAULT,

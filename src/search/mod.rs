@@ -18,6 +18,7 @@ mod pruning;
 mod quiescence;
 mod reduction;
 mod repetition;
+mod resume;
 mod root;
 pub mod score;
 mod state;

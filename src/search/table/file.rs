@@ -15,7 +15,6 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::{Bucket, Entry, Table, WAYS, least_valuable};
 use crate::board::Board;
 use crate::files::Replacement;
-use crate::search::score;
 
 const MAGIC: [u8; 8] = *b"JDBHASH\n";
 /// Changes with the layout above, and with the meaning of a packed [`Entry`].
@@ -45,6 +44,9 @@ impl Table {
     /// Writes the table to `path`, all or nothing. `network` is the checksum of the network whose
     /// evaluations it holds.
     pub fn save(&self, path: &Path, network: u32) -> io::Result<()> {
+        if holds_something_else(path)? {
+            return Err(io::Error::other("it is not a hash file, so it is left as it was"));
+        }
         let (mut file, mut crc) = (Replacement::create(path)?, crc32fast::Hasher::new());
         let (age, buckets) = (self.age.load(Relaxed), self.buckets.len() as u64);
         let fields = [VERSION, Board::startpos().key(), network.into(), age.into(), buckets];
@@ -139,17 +141,26 @@ impl SavedTable {
                 let Some(data) = Some(u64::from_le_bytes(data)).filter(|&data| data != 0) else {
                     continue;
                 };
-                let mut entry = Entry::unpack(data);
-                if self.network != u64::from(network) {
-                    entry.eval = score::NONE;
-                }
+                let entry = Entry::unpack(data);
                 for bucket in &table.buckets[first as usize..end as usize] {
                     merge(bucket, u16::from_le_bytes([low, high]), entry, self.age);
                 }
             }
         }
+        if self.network != u64::from(network) {
+            table.forget_evaluations();
+        }
         Ok(())
     }
+}
+
+/// Whether `path` is a file with something other than a hash table in it.
+fn holds_something_else(path: &Path) -> io::Result<bool> {
+    let mut start = Vec::new();
+    if path.is_file() {
+        File::open(path)?.take(MAGIC.len() as u64).read_to_end(&mut start)?;
+    }
+    Ok(!MAGIC.starts_with(&start))
 }
 
 /// Gives `entry` an empty place, or that of a shallower entry.
@@ -165,6 +176,7 @@ fn merge(bucket: &Bucket, check: u16, entry: Entry, age: u8) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::search::score;
 
     const NETWORK: u32 = 7;
 

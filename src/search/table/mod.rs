@@ -15,7 +15,7 @@ use bytemuck::Zeroable;
 pub use entry::Entry;
 pub use file::SavedTable;
 
-use super::Bound;
+use super::{Bound, score};
 use crate::cpu::memory::{HugeSlice, prefetch};
 
 /// The entries in a bucket.
@@ -81,6 +81,15 @@ impl Table {
             (0..WAYS).for_each(|way| bucket.write(way, 0, 0));
         }
         self.age.store(0, Relaxed);
+    }
+
+    /// Drops the stored evaluations, for when the network changes. Scores and moves stay.
+    pub fn forget_evaluations(&self) {
+        for data in self.buckets.iter().flat_map(|bucket| &bucket.data) {
+            if let packed @ 1.. = data.load(Relaxed) {
+                data.store(Entry { eval: score::NONE, ..Entry::unpack(packed) }.pack(), Relaxed);
+            }
+        }
     }
 
     /// Marks all entries as one search older.
