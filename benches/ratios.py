@@ -62,13 +62,15 @@ class Engine:
         return int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) / 1024
 
 
-def build(native: bool) -> tuple[str, str]:
+def build(native: bool = False, pext: bool = False) -> tuple[str, str]:
     """Return the paths of the engine and of the benchmark."""
     command = ["cargo", "build", "--release", "--locked", "--bins", "--bench", "speed"]
     environment = dict(os.environ)
     if native:
-        command += ["--target-dir", "target/native", "--features", "cozy-chess/pext"]
+        command += ["--target-dir", "target/native"]
         environment["RUSTFLAGS"] = "-C target-cpu=native"
+    if pext:
+        command += ["--features", "cozy-chess/pext"]
     command += ["--message-format", "json-render-diagnostics"]
     built = subprocess.check_output(command, env=environment, text=True)
     programs = re.findall(r'"executable":"([^"]+)"', built)
@@ -109,7 +111,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--stockfish", default="/usr/games/stockfish")
     stockfish = parser.parse_args().stockfish
-    (plain, plain_benchmark), (native, native_benchmark) = build(False), build(True)
+    plain, plain_benchmark = build()
+    version = subprocess.check_output([plain, "--version"], text=True)
+    print(version, end="")
+    # Where `pext` is slow, it would only handicap the peer.
+    native, native_benchmark = build(native=True, pext="+pext" in version)
 
     ours, theirs = perft_speeds(plain_benchmark), perft_speeds(native_benchmark)
     for title in dict.fromkeys(title for title, _ in ours):
