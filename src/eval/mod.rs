@@ -2,6 +2,7 @@
 
 mod accumulators;
 mod bare_king;
+mod drawish;
 mod file;
 pub mod inputs;
 mod kernels;
@@ -12,6 +13,7 @@ mod wdl;
 
 pub use accumulators::Evaluator;
 pub use bare_king::bare_king_score;
+pub use drawish::shrink_if_drawish;
 pub use file::{MAX_OUTPUT_BUCKETS, MAX_WIDTH, NetworkError, Shape, Weights};
 pub use network::Network;
 pub use wdl::WdlModel;

@@ -138,3 +138,24 @@ fn a_bare_king_is_driven_to_a_corner_where_it_can_be_mated() {
     assert_eq!(score("7k/8/5K2/8/8/8/8/NN6 w - - 0 1"), None);
     assert_eq!(score("7k/7p/5K2/8/8/8/8/R7 w - - 0 1"), None);
 }
+
+#[test]
+fn a_lead_that_seldom_wins_counts_for_little() {
+    for (men, is_drawish) in [
+        ("7k/8/8/8/8/8/8/1NN3K1", true),
+        ("k7/8/8/8/8/8/P7/K1B5", true),
+        ("k7/8/8/8/8/8/P7/KB6", false),
+        ("7k/8/8/8/8/8/P7/K1B5", false),
+        ("k7/8/8/8/8/8/PP6/K1B5", false),
+        ("5n1k/8/8/8/8/8/8/KR6", true),
+        ("5r1k/8/8/8/8/8/8/KRB5", true),
+        ("7k/7p/8/8/8/8/8/KB6", true),
+        ("7k/7p/8/8/8/8/8/KR6", false),
+        ("5r1k/8/8/8/8/8/8/KQ6", false),
+    ] {
+        for (turn, score) in [("w", 800), ("b", -800)] {
+            let shrunk = shrink_if_drawish(&board(&format!("{men} {turn} - - 0 1")), score);
+            assert_eq!(shrunk, if is_drawish { score / 16 } else { score }, "{men} {turn}");
+        }
+    }
+}

@@ -14,7 +14,7 @@ use super::{Job, MAX_PLY, Progress, Score, Table, Tunables, Verdict};
 use crate::board::{Board, Move};
 use crate::cpu::memory::HugeSlice;
 use crate::cpu::{Cpu, dispatch, enter};
-use crate::eval::{Evaluator, bare_king_score};
+use crate::eval::{Evaluator, bare_king_score, shrink_if_drawish};
 
 /// The nodes between two looks at the clock and the stop flag: about a tenth of a millisecond.
 const POLL_INTERVAL: u64 = 256;
@@ -210,7 +210,7 @@ impl<C: Cpu> Search<'_, C> {
     pub fn raw_evaluation(&mut self, board: &Board) -> Score {
         match bare_king_score(board) {
             Some(score) => score,
-            None => self.evaluator.evaluate(self.cpu, board),
+            None => shrink_if_drawish(board, self.evaluator.evaluate(self.cpu, board)),
         }
     }
 

@@ -116,3 +116,13 @@ fn the_opposition_is_named_and_weighed() {
 fn the_verdict_finds_a_mate() {
     assert_says(&explain("r5k1/8/8/8/8/8/5PPP/6K1 b"), &["Black mates in 1", "Best move: Ra1#"]);
 }
+
+#[test]
+fn a_rule_is_not_blamed_or_offered_where_it_does_not_apply() {
+    let race = explain("7k/8/8/P7/8/8/7p/1K6 w");
+    assert!(race.contains("it is a race") && !race.contains("misleads"), "{race}");
+    assert!(!explain("k7/8/8/8/8/8/6q1/7K w - - 99 90").contains("may claim"));
+    for draw in ["7k/8/8/8/8/8/8/1NN3K1 w", "k7/8/8/8/8/8/P7/K1B5 w"] {
+        assert!(!explain(draw).contains("is winning"), "{draw}");
+    }
+}
