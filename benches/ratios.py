@@ -9,6 +9,7 @@ import subprocess
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Self
 
 ROUNDS = 5
 MOVETIME_MS = 300
@@ -26,14 +27,18 @@ class Engine:
     def __init__(self, program: str, threads: int = 1) -> None:
         start = time.perf_counter()
         self.process = subprocess.Popen(
-            [program], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1
+            [program],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+            bufsize=1,
         )
         self.ask("uci", "uciok")
         self.ask("isready", "readyok")
         self.startup_seconds = time.perf_counter() - start
         self.ask(f"setoption name Threads value {threads}\nisready", "readyok")
 
-    def __enter__(self) -> "Engine":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -80,14 +85,20 @@ def build(native: bool = False, pext: bool = False) -> tuple[str, str]:
 
 def perft_speeds(benchmark: str) -> dict[tuple[str, str], float]:
     rows = subprocess.check_output([benchmark, "movegen"], text=True).splitlines()
-    return {(title, name): float(speed) for title, name, speed, _ in map(str.split, rows)}
+    return {
+        (title, name): float(speed) for title, name, speed, _ in map(str.split, rows)
+    }
 
 
-def compare(title: str, first: Callable[[], float], second: Callable[[], float]) -> None:
+def compare(
+    title: str, first: Callable[[], float], second: Callable[[], float]
+) -> None:
     """Print the median ratio of rounds in which the two take turns."""
     rounds = [(first(), second()) for _ in range(ROUNDS)]
     ratio = statistics.median(a / b for a, b in rounds)
-    medians = " and ".join(f"{statistics.median(side):.3g}" for side in zip(*rounds, strict=True))
+    medians = " and ".join(
+        f"{statistics.median(side):.3g}" for side in zip(*rounds, strict=True)
+    )
     print(f"{title}: {ratio:.2f}x ({medians})", flush=True)
 
 
@@ -120,8 +131,12 @@ def main() -> None:
     ours, theirs = perft_speeds(plain_benchmark), perft_speeds(native_benchmark)
     for title in dict.fromkeys(title for title, _ in ours):
         own = ours[title, "jadoube"]
-        best, peer = max((theirs[title, name], name) for name in ("shakmaty", "cozy-chess"))
-        print(f"{title} against native {peer}, M/s: {own / best:.2f}x ({own:.0f} and {best:.0f})")
+        best, peer = max(
+            (theirs[title, name], name) for name in ("shakmaty", "cozy-chess")
+        )
+        print(
+            f"{title} against native {peer}, M/s: {own / best:.2f}x ({own:.0f} and {best:.0f})"
+        )
     compare("plain against native, M nodes/s", speed(plain), speed(native))
     compare("against Stockfish, M nodes/s", speed(plain), speed(stockfish))
     compare("two threads against one, M nodes/s", speed(plain, 2), speed(plain))
