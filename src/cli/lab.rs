@@ -84,6 +84,15 @@ enum Step {
         #[arg(long, default_value_t = 0)]
         seed: u64,
     },
+    /// Tune the search's numbers by SPSA, and print their values after each tenth of the games
+    #[cfg(feature = "tune")]
+    Tune {
+        /// A network file, or `embedded`
+        #[arg(default_value = EMBEDDED)]
+        network: PathBuf,
+        #[command(flatten)]
+        games: GameArgs,
+    },
     /// Measure the levels of the strength limit, against Stockfish and one another
     Calibrate(super::calibrate::Args),
     /// Fit a network's win/draw/loss model to its own games, and store it in the file
@@ -242,6 +251,8 @@ impl Step {
                     .run(games.div_ceil(2), &bar("playing", games))?;
                 Ok(writeln!(io::stdout(), "{standing}")?)
             }
+            #[cfg(feature = "tune")]
+            Self::Tune { network, games } => tune(&network, &games, openings),
             Self::Calibrate(args) => super::calibrate::run(args),
             Self::FitWdl { network, games: GameArgs { games, nodes } } => {
                 let weights =
@@ -284,6 +295,26 @@ fn run_loop(
         weights = trained;
     }
     Ok(())
+}
+
+#[cfg(feature = "tune")]
+fn tune(network: &Path, &GameArgs { games, nodes }: &GameArgs, openings: &Openings) -> Result {
+    let (pairs, bar) = (games.div_ceil(2), bar("playing", games));
+    let line = |played: u64, tuned: &lab::Tuned| {
+        let values = tuned.iter().map(|(tunable, value)| format!(" {}={value:.0}", tunable.name));
+        format!("{} games:{}", 2 * played, values.collect::<String>())
+    };
+    let report = |played: u64, tuned: &lab::Tuned| {
+        bar.inc(2);
+        if played < pairs && played.is_multiple_of(pairs.div_ceil(10)) {
+            // The last line reports a closed output.
+            let _ = bar.suspend(|| writeln!(io::stdout(), "{}", line(played, tuned)));
+        }
+    };
+    let network = contestant(network, nodes)?.network;
+    let tuned = lab::Spsa { network, nodes, openings }.run(pairs, &report)?;
+    bar.finish_and_clear();
+    Ok(writeln!(io::stdout(), "{}", line(pairs, &tuned))?)
 }
 
 fn bar(step: &'static str, length: u64) -> ProgressBar {

@@ -39,9 +39,7 @@ impl Duel<'_> {
     pub fn run(&self, pairs: u64, bar: &ProgressBar) -> Result<Standing> {
         let mut standing = Standing::default();
         for [first, second] in self.play_pairs(pairs, bar)? {
-            let opener_points =
-                |game: &Record| game.start.turn().fold_wb(game.result, 2 - game.result);
-            standing.pairs[usize::from(opener_points(&first) + 2 - opener_points(&second))] += 1;
+            standing.pairs[usize::from(first.opener_result() + 2 - second.opener_result())] += 1;
         }
         Ok(standing)
     }

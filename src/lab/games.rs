@@ -44,6 +44,11 @@ impl Record {
         self.turns.iter().filter(|turn| turn.score.is_some()).count() as u64
     }
 
+    /// The points of the side that moved first, doubled.
+    pub fn opener_result(&self) -> u8 {
+        self.start.turn().fold_wb(self.result, 2 - self.result)
+    }
+
     fn encode(&self) -> Vec<u8> {
         let fen = Fen::try_from_setup(self.start.to_setup())
             .unwrap_or_else(|lossy| lossy.ignore())

@@ -9,6 +9,8 @@ mod player;
 mod referee;
 mod samples;
 mod selfplay;
+#[cfg(feature = "tune")]
+mod spsa;
 #[cfg(test)]
 mod tests;
 mod trainer;
@@ -22,6 +24,8 @@ pub use folder::{Folder, Totals};
 pub use openings::Openings;
 pub use samples::Target;
 pub use selfplay::SelfPlay;
+#[cfg(feature = "tune")]
+pub use spsa::{Spsa, Tuned};
 pub use trainer::{Losses, Model, Training};
 pub use wdl_fit::fit_wdl;
 

@@ -31,6 +31,14 @@ impl Player {
         Ok(Self { searcher: Searcher::new(), job })
     }
 
+    /// A player that stops after `nodes` nodes, wherever it is.
+    #[cfg(feature = "tune")]
+    pub fn exact(network: &Arc<Network>, nodes: u32) -> Result<Self> {
+        let mut player = Self::new(network, nodes)?;
+        player.job.budget = Budget { nodes: Some(nodes.into()), ..Budget::default() };
+        Ok(player)
+    }
+
     pub fn set_tunables(&mut self, tunables: Tunables) {
         self.job.tunables = tunables;
     }
