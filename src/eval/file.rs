@@ -6,14 +6,15 @@ use std::path::Path;
 
 use super::WdlModel;
 use super::inputs::{BUCKET_INPUTS, KingBuckets};
+use super::packing::{Stored, pack};
 
 const MAGIC: &[u8; 8] = b"JADOUBEN";
-const VERSION: u16 = 1;
+const VERSION: u16 = 2;
 /// The input set of [`super::inputs`].
 const MIRRORED_PIECE_SQUARES: u16 = 1;
 const MAX_KING_BUCKETS: usize = 32;
 /// More than the largest shape takes.
-const MAX_FILE_BYTES: u64 = 256 << 20;
+const MAX_FILE_BYTES: u64 = 320 << 20;
 
 /// The widest hidden layer.
 pub const MAX_WIDTH: usize = 4096;
@@ -80,21 +81,23 @@ pub struct Weights {
 impl Weights {
     /// Reads a network file.
     pub fn load(path: &Path) -> Result<Self, NetworkError> {
-        // The magic comes first, so that a huge or endless foreign file is not read at all.
-        let mut file = File::open(path)?;
-        let mut bytes = Vec::new();
-        file.by_ref().take(MAGIC.len() as u64).read_to_end(&mut bytes)?;
-        if bytes == MAGIC {
-            file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
-        }
-        Self::decode(&bytes)
+        Self::decode(&read_file(path)?)
     }
 
     /// Reads the contents of a network file.
     pub fn decode(bytes: &[u8]) -> Result<Self, NetworkError> {
+        let (weights, mut inputs) = Self::decode_but_inputs(bytes)?;
+        let mut input_weights = vec![0; weights.shape.inputs() * weights.shape.width];
+        inputs.unpack(&mut input_weights);
+        Ok(Self { input_weights, ..weights })
+    }
+
+    /// Checks the whole file, but leaves the input weights in it, to be unpacked where they are
+    /// wanted. A copy on the way would double the engine's time to start.
+    pub(super) fn decode_but_inputs(bytes: &[u8]) -> Result<(Self, Stored<'_>), NetworkError> {
         let mut reader = Reader(bytes.strip_prefix(MAGIC).ok_or(NetworkError::Foreign)?);
         let [version] = reader.numbers()?;
-        if version != VERSION {
+        if !(1..=VERSION).contains(&version) {
             return Err(NetworkError::TooNew("format version", version));
         }
         let (body, checksum) = bytes.split_last_chunk().ok_or(NetworkError::Damaged)?;
@@ -117,13 +120,15 @@ impl Weights {
         require("scale", (1..=4096).contains(&scale))?;
         require("win/draw/loss model", !wdl.half_won.contains(&0) && !wdl.spread.contains(&0))?;
 
+        let take = if version == 1 { Stored::plain } else { Stored::packed };
+        let inputs = take(&mut reader.0, shape.inputs() * width).ok_or(NetworkError::Damaged)?;
         let weights = Self {
             shape,
             hidden_unit,
             output_unit,
             scale,
             wdl,
-            input_weights: reader.weights(shape.inputs() * width)?,
+            input_weights: Vec::new(),
             hidden_biases: reader.weights(width)?,
             output_weights: reader.weights(output_buckets * 2 * width)?,
             output_biases: reader.weights(output_buckets)?,
@@ -131,7 +136,7 @@ impl Weights {
         // The output kernel multiplies a neuron by its weight in 16 bits.
         let fits = |&weight: &i16| weight.checked_mul(hidden_unit as i16).is_some();
         require("largest output weight", weights.output_weights.iter().all(fits))?;
-        if reader.0.len() == checksum.len() { Ok(weights) } else { Err(NetworkError::Damaged) }
+        (reader.0.len() == checksum.len()).then_some((weights, inputs)).ok_or(NetworkError::Damaged)
     }
 
     /// The contents of its file.
@@ -140,16 +145,26 @@ impl Weights {
         let layout = [VERSION, MIRRORED_PIECE_SQUARES, width, output_buckets];
         let units = [self.hidden_unit, self.output_unit, self.scale];
         let header = [&layout[..], &units, &self.wdl.half_won, &self.wdl.spread].concat();
-        let layers =
-            [&self.input_weights, &self.hidden_biases, &self.output_weights, &self.output_biases];
+        let layers = [&self.hidden_biases, &self.output_weights, &self.output_biases];
 
         let mut bytes = MAGIC.to_vec();
         bytes.extend(header.iter().flat_map(|number| number.to_le_bytes()));
         bytes.extend(self.shape.king_buckets.0);
+        pack(&self.input_weights, &mut bytes);
         bytes.extend(layers.into_iter().flatten().flat_map(|weight| weight.to_le_bytes()));
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
+}
+
+/// The magic comes first, so that a huge or endless foreign file is not read at all.
+pub(super) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    file.by_ref().take(MAGIC.len() as u64).read_to_end(&mut bytes)?;
+    if bytes == MAGIC {
+        file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
+    }
+    Ok(bytes)
 }
 
 fn require(field: &'static str, in_range: bool) -> Result<(), NetworkError> {

@@ -7,6 +7,7 @@ mod file;
 pub mod inputs;
 mod kernels;
 mod network;
+mod packing;
 #[cfg(test)]
 mod tests;
 mod wdl;

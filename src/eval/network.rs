@@ -7,6 +7,7 @@ use bytemuck::Zeroable;
 use once_cell::sync::Lazy;
 use shakmaty::Square;
 
+use super::file::read_file;
 use super::inputs::{View, output_bucket};
 use super::kernels::{self, BLOCK, Block};
 use super::{NetworkError, Shape, WdlModel, Weights};
@@ -16,6 +17,7 @@ use crate::cpu::memory::HugeSlice;
 
 /// The file of the network that is built in.
 const EMBEDDED: &[u8] = include_bytes!(env!("JADOUBE_NETWORK"));
+const EMBEDDED_IS_VALID: &str = "the embedded network is valid";
 
 /// Evaluations stay well below the scores of proven wins.
 const MAX_EVALUATION: i64 = 15_000;
@@ -40,17 +42,29 @@ impl Network {
     /// The network that is built in.
     pub fn embedded() -> Arc<Self> {
         static DECODED: Lazy<Arc<Network>> =
-            Lazy::new(|| Arc::new(Network::new(&Weights::embedded())));
+            Lazy::new(|| Arc::new(Network::decode(EMBEDDED).expect(EMBEDDED_IS_VALID)));
         Arc::clone(&DECODED)
     }
 
     /// Reads a network file.
     pub fn load(path: &Path) -> Result<Self, NetworkError> {
-        Ok(Self::new(&Weights::load(path)?))
+        Self::decode(&read_file(path)?)
+    }
+
+    fn decode(bytes: &[u8]) -> Result<Self, NetworkError> {
+        let (weights, mut inputs) = Weights::decode_but_inputs(bytes)?;
+        Ok(Self::lay_out(&weights, |_, row| inputs.unpack(row)))
     }
 
     /// Lays out `weights`, padding each row with idle neurons.
     pub fn new(weights: &Weights) -> Self {
+        Self::lay_out(weights, |input, row| {
+            row.copy_from_slice(&weights.input_weights[input * row.len()..][..row.len()]);
+        })
+    }
+
+    /// `fill` gives the row of each input in turn.
+    fn lay_out(weights: &Weights, mut fill: impl FnMut(usize, &mut [i16])) -> Self {
         let width = weights.shape.width;
         let blocks = width.div_ceil(BLOCK);
         let padded = |rows: &[i16]| {
@@ -60,8 +74,13 @@ impl Network {
             }
             padded
         };
-        let mut input_weights = HugeSlice::small(weights.shape.inputs() * blocks);
-        input_weights.copy_from_slice(&padded(&weights.input_weights));
+        let mut input_weights = HugeSlice::<Block>::small(weights.shape.inputs() * blocks);
+        let mut input_checksum = crc32fast::Hasher::new();
+        for (input, row) in input_weights.chunks_mut(blocks).enumerate() {
+            let row = &mut bytemuck::cast_slice_mut(row)[..width];
+            fill(input, row);
+            input_checksum.update(bytemuck::cast_slice(row));
+        }
         let unit = i64::from(weights.hidden_unit);
         let sum_for_one = unit * unit * i64::from(weights.output_unit);
         Self {
@@ -78,7 +97,7 @@ impl Network {
             hidden_unit: weights.hidden_unit.cast_signed(),
             score_per_unit: (i64::from(weights.scale) << 32) / sum_for_one,
             wdl: weights.wdl,
-            checksum: crc32fast::hash(bytemuck::cast_slice(&weights.input_weights))
+            checksum: input_checksum.finalize()
                 ^ crc32fast::hash(bytemuck::cast_slice(&weights.output_weights)),
         }
     }
@@ -128,6 +147,6 @@ impl Network {
 impl Weights {
     /// The network that is built in.
     pub fn embedded() -> Self {
-        Self::decode(EMBEDDED).expect("the embedded network is valid")
+        Self::decode(EMBEDDED).expect(EMBEDDED_IS_VALID)
     }
 }

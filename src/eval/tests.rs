@@ -104,7 +104,7 @@ fn a_file_reads_back_and_any_damage_is_named() {
 
     let error = |bytes: &[u8]| Weights::decode(bytes).unwrap_err().to_string();
     let changed =
-        |index: usize| [&bytes[..index], &[bytes[index] ^ 2], &bytes[index + 1..]].concat();
+        |index: usize| [&bytes[..index], &[bytes[index] ^ 1], &bytes[index + 1..]].concat();
     assert_eq!(error(b"hello"), "not a Jadoube network");
     assert!(error(&changed(8)).contains("format version 3"));
     for damaged in [&bytes[..9], &bytes[..40], &bytes[..bytes.len() - 1], &changed(1000)] {
@@ -114,6 +114,44 @@ fn a_file_reads_back_and_any_damage_is_named() {
         error(&Weights { hidden_unit: 0, ..weights.clone() }.encode()).contains("quantisation")
     );
     assert!(error(&Weights { hidden_unit: 999, ..weights }.encode()).contains("output weight"));
+}
+
+#[test]
+fn weights_on_either_side_of_a_byte_survive_packing() {
+    let (mut weights, mut dice) = (random_weights(), fastrand::Rng::with_seed(4));
+    let awkward = [i16::MIN, -129, -128, -127, -1, 0, 127, 128, 0x80 << 1, i16::MAX];
+    weights.input_weights.fill_with(|| dice.choice(awkward).unwrap());
+    assert_eq!(Weights::decode(&weights.encode()).unwrap(), weights);
+}
+
+#[test]
+fn a_file_of_version_1_opens_as_the_same_network() {
+    let weights = random_weights();
+    let bytes = |numbers: &[i16]| numbers.iter().flat_map(|number| number.to_le_bytes()).collect();
+    let mut old: Vec<u8> = [
+        b"JADOUBEN".to_vec(),
+        bytes(&[1, 1, 150, 8, 255, 64, 400, 300, 200, 70, 90]),
+        weights.shape.king_buckets.0.to_vec(),
+        bytes(&weights.input_weights),
+        bytes(&weights.hidden_biases),
+        bytes(&weights.output_weights),
+        bytes(&weights.output_biases),
+    ]
+    .concat();
+    old.extend(crc32fast::hash(&old).to_le_bytes());
+    assert_eq!(Weights::decode(&old).unwrap(), weights);
+
+    // Saved hash files and games name their network by this checksum.
+    let checksum = crc32fast::hash(&bytes(&weights.input_weights))
+        ^ crc32fast::hash(&bytes(&weights.output_weights));
+    let expected = fresh_evaluation(&Arc::new(Network::new(&weights)), &Board::startpos());
+    for contents in [old, weights.encode()] {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, contents).unwrap();
+        let network = Arc::new(Network::load(file.path()).unwrap());
+        assert_eq!(network.checksum(), checksum);
+        assert_eq!(fresh_evaluation(&network, &Board::startpos()), expected);
+    }
 }
 
 #[test]
