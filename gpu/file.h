@@ -1,0 +1,150 @@
+// The engine's network file, as `docs/training.md` lays it out.
+#pragma once
+
+#include <cstdio>
+#include <fstream>
+#include <iterator>
+
+#include "network.h"
+
+// All the rows of a network, in the engine's order of neurons.
+using Weights = std::vector<float>;
+
+inline int output_bias_index(int bucket) { return OUTPUT_BIASES * WIDTH + 4 * bucket; }
+
+// Neurons that are alive but unheard, ready to learn.
+inline Weights blank_weights() {
+  Weights weights(ROWS * WIDTH);
+  for (int index = 0; index < HIDDEN_BIASES * WIDTH; index++)
+    weights[index] = (scramble(index % (PLACEMENTS * WIDTH)) % 1001 / 1000.f - 0.5f) * 0.12f;
+  std::fill_n(&weights[HIDDEN_BIASES * WIDTH], WIDTH, 0.1f);
+  return weights;
+}
+
+inline uint32_t crc32(const std::string& bytes) {
+  uint32_t sum = ~0u;
+  for (uint8_t byte : bytes) {
+    sum ^= byte;
+    for (int bit = 0; bit < 8; bit++) sum = sum >> 1 ^ (sum & 1) * 0xedb88320;
+  }
+  return ~sum;
+}
+
+constexpr char MAGIC[] = "JADOUBEN";
+// In place of an input weight that does not fit a byte.
+constexpr int WIDE = -128;
+
+class NetworkReader {
+  std::string path, bytes;
+  size_t position = 0;
+
+public:
+  explicit NetworkReader(const std::string& path) : path(path) {
+    std::ifstream file(path, std::ios::binary);
+    expect(bool(file), "cannot be opened");
+    char magic[sizeof MAGIC] = {};
+    expect(file.read(magic, sizeof MAGIC - 1) && magic == std::string(MAGIC),
+           "not a Jadoube network");
+    bytes = MAGIC + std::string(std::istreambuf_iterator<char>(file), {});
+    position = bytes.size() - 4;
+    uint32_t checksum = uint16_t(number());
+    checksum |= uint32_t(uint16_t(number())) << 16;
+    bytes.resize(bytes.size() - 4);
+    expect(crc32(bytes) == checksum, "the network is cut short or damaged");
+    position = sizeof MAGIC - 1;
+  }
+
+  // A smaller network is widened, and its buckets are split.
+  Weights read() {
+    int version = number(), input_set = number(), width = number(), output_buckets = number();
+    expect((version == 1 || version == 2) && input_set == 1, "the network needs a newer Jadoube");
+    expect(width > 0 && width <= WIDTH, "the network is wider than " + std::to_string(WIDTH));
+    float hidden_unit = number(), output_unit = number();
+    output_unit *= SCALE / number();
+    expect(output_buckets > 0 && hidden_unit > 0 && output_unit > 0,
+           "the network's header is out of range");
+    numbers(4);
+    int old_buckets[KING_BUCKETS] = {}, bucket_count = 0;
+    for (int square = 0; square < 32; square++) {
+      int bucket = old_buckets[king_bucket(square / 4, square % 4)] = uint8_t(byte());
+      bucket_count = std::max(bucket_count, bucket + 1);
+    }
+    int input_count = bucket_count * PLACEMENTS * width;
+    auto inputs = version == 1 ? numbers(input_count) : packed(input_count);
+    auto biases = numbers(width), outputs = numbers(2 * output_buckets * width),
+         output_biases = numbers(output_buckets);
+
+    Weights weights = blank_weights();
+    auto copy = [&](int row, const int* source, float unit) {
+      std::transform(source, source + width, &weights[row * WIDTH],
+                     [&](int weight) { return weight / unit; });
+    };
+    for (int row = 0; row < HIDDEN_BIASES; row++)
+      copy(row, &inputs[(old_buckets[row / PLACEMENTS] * PLACEMENTS + row % PLACEMENTS) * width],
+           hidden_unit);
+    copy(HIDDEN_BIASES, biases.data(), hidden_unit);
+    for (int bucket = 0; bucket < OUTPUT_BUCKETS; bucket++) {
+      int old = bucket * output_buckets / OUTPUT_BUCKETS;
+      for (int half : {0, 1})
+        copy(OUTPUT_WEIGHTS + 2 * bucket + half, &outputs[(2 * old + half) * width], output_unit);
+      weights[output_bias_index(bucket)] = output_biases[old] / hidden_unit / output_unit;
+    }
+    return weights;
+  }
+
+private:
+  void expect(bool condition, const std::string& complaint) const {
+    if (!condition) throw std::runtime_error(path + ": " + complaint);
+  }
+
+  int byte() {
+    if (position >= bytes.size()) expect(false, "the network is cut short or damaged");
+    return int8_t(bytes[position++]);
+  }
+
+  int number() {
+    int low = uint8_t(byte());
+    return byte() * 256 + low;
+  }
+
+  std::vector<int> numbers(int count) {
+    std::vector<int> list(count);
+    for (int& item : list) item = number();
+    return list;
+  }
+
+  std::vector<int> packed(int count) {
+    std::vector<int> list(count);
+    for (int& item : list) item = byte();
+    for (int& item : list) item = item == WIDE ? number() : item;
+    return list;
+  }
+};
+
+// The win/draw/loss model is left for `jadoube lab fit-wdl`.
+inline void write_network(const std::string& path, const Weights& weights) {
+  std::string bytes = MAGIC;
+  auto put = [&](long number) { bytes += {char(number), char(number >> 8)}; };
+  auto whole = [&](int index, float unit) { return std::lrint(weights[index] * unit); };
+  for (long number : {2, 1, WIDTH, OUTPUT_BUCKETS, int(HIDDEN_UNIT), int(OUTPUT_UNIT), int(SCALE),
+                      100, 100, 60, 60})
+    put(number);
+  for (int square = 0; square < 32; square++) bytes += char(king_bucket(square / 4, square % 4));
+  auto fits = [&](int index) { return std::abs(whole(index, HIDDEN_UNIT)) < -WIDE; };
+  for (int index = 0; index < HIDDEN_BIASES * WIDTH; index++)
+    bytes += char(fits(index) ? whole(index, HIDDEN_UNIT) : WIDE);
+  for (int index = 0; index < OUTPUT_WEIGHTS * WIDTH; index++)
+    if (index >= HIDDEN_BIASES * WIDTH || !fits(index)) put(whole(index, HIDDEN_UNIT));
+  for (int index = OUTPUT_WEIGHTS * WIDTH; index < OUTPUT_BIASES * WIDTH; index++)
+    put(whole(index, OUTPUT_UNIT));
+  for (int bucket = 0; bucket < OUTPUT_BUCKETS; bucket++)
+    put(whole(output_bias_index(bucket), HIDDEN_UNIT * OUTPUT_UNIT));
+  uint32_t checksum = crc32(bytes);
+  put(checksum), put(checksum >> 16);
+
+  // Renamed into place, so that no kill leaves half a network.
+  std::string draft = path + ".draft";
+  if (!(std::ofstream(draft, std::ios::binary) << bytes << std::flush) ||
+      std::rename(draft.c_str(), path.c_str()))
+    throw std::runtime_error(path + ": cannot be written");
+}

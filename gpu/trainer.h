@@ -1,0 +1,187 @@
+// Gradient descent: a warp takes a sample at a time, and touches only the rows of its men.
+//
+// The forward pass reads the rounded network that plays, so training allows for the rounding. An
+// input weight is the sum of a part for its king bucket, and one that all buckets share.
+#pragma once
+
+#include "samples.h"
+
+// Keeps an output weight times a neuron within the engine's 16 bits.
+constexpr float MAX_WEIGHT = 127 / OUTPUT_UNIT;
+constexpr int NEURONS_PER_LANE = 8 * PARTS;
+
+// Where a neuron lies in a Row. Gradients are added 4 to a lane, but weights are loaded 8 to a
+// lane.
+ANYWHERE int place_in_row(int neuron) {
+  int quad = neuron / (4 * LANES), lane = neuron / 4 % LANES;
+  return (quad / 2 * LANES + lane) * 8 + quad % 2 * 4 + neuron % 4;
+}
+
+// A number for each of this lane's neurons.
+struct Floats {
+  float values[NEURONS_PER_LANE];
+
+  DEVICE static Floats of(Neurons neurons) {
+    Floats floats;
+    for (int index = 0; index < 4 * PARTS; index++)
+      floats.values[2 * index] = neurons.pair(index).x,
+                        floats.values[2 * index + 1] = neurons.pair(index).y;
+    return floats;
+  }
+
+  DEVICE void add_to(float* gradient, int row) const {
+    for (int quad = 0; quad < 2 * PARTS; quad++) {
+      float4 four{values[4 * quad], values[4 * quad + 1], values[4 * quad + 2],
+                  values[4 * quad + 3]};
+      if (four.x != 0 || four.y != 0 || four.z != 0 || four.w != 0)
+        atomicAdd((float4*)(gradient + row * WIDTH) + quad * LANES + lane(), four);
+    }
+  }
+};
+
+// Samples drawn at random from a range.
+struct Batch {
+  Samples samples;
+  Count first, range, seed;
+  int size;
+  Target target;
+  // A larger error pulls no harder than this one.
+  float max_pull;
+  const Row* network;
+  // Null to measure the loss only.
+  float* gradient;
+  float* loss;
+
+  DEVICE void run() const {
+    Floats by_bias{};
+    float squares = 0;
+    for (int index = warp_number(); index < size; index += warp_count()) {
+      Label label;
+      Board board = samples.get(first + scramble(seed + index) % range, label);
+      float error = learn(board, label.expected(target), by_bias);
+      squares += error * error;
+    }
+    if (gradient) by_bias.add_to(gradient, HIDDEN_BIASES);
+    else if (lane() == 0) atomicAdd(loss, squares / size);
+  }
+
+private:
+  DEVICE float learn(const Board& board, float expected, Floats& by_bias) const {
+    unsigned present = lanes_where(board.man.present());
+    int bucket = output_bucket(__popc(present)), rows[2];
+    Neurons sums[2];
+    float output = 0;
+#pragma unroll
+    for (int side = BLACK; side <= WHITE; side++) {
+      rows[side] = View(side, board.king(side)).row(board.man);
+      sums[side] = Neurons::of(network[HIDDEN_BIASES]);
+#pragma unroll 8
+      for (int source = 0; source < LANES; source++)
+        sums[side].add(Neurons::of(network[from_lane(source, rows[side])]));
+      output += weighted_squares(sums[side],
+                                 Neurons::of(network[output_row(bucket, side == board.turn)]));
+    }
+    float predicted = sigmoid(warp_sum(output) + output_bias(network, bucket)),
+          error = predicted - expected;
+    if (!gradient) return error;
+
+    float slope = 2 * fmaxf(-max_pull, fminf(error, max_pull)) * predicted * (1 - predicted);
+    if (lane() == 0) atomicAdd(gradient + OUTPUT_BIASES * WIDTH + 4 * bucket, slope);
+#pragma unroll
+    for (int side = BLACK; side <= WHITE; side++) {
+      int outputs = output_row(bucket, side == board.turn);
+      Floats by_weight = Floats::of(sums[side]), by_sum = Floats::of(Neurons::of(network[outputs]));
+      for (int index = 0; index < NEURONS_PER_LANE; index++) {
+        float neuron = __saturatef(by_weight.values[index]);
+        by_weight.values[index] = neuron * neuron * slope;
+        by_sum.values[index] *= neuron < 1 ? 2 * neuron * slope : 0;
+        by_bias.values[index] += by_sum.values[index];
+      }
+      by_weight.add_to(gradient, outputs);
+      for (unsigned left = present; left; left ^= 1u << last_lane(left))
+        by_sum.add_to(gradient, from_lane(last_lane(left), rows[side]));
+    }
+    return error;
+  }
+};
+
+__global__ void __launch_bounds__(4 * LANES, 5) run_batch(Batch batch) { batch.run(); }
+
+// A weight or a part of one, with Adam's running averages.
+struct Part {
+  static constexpr float MOMENTUM = 0.9, SMOOTHING = 0.999;
+  // Keeps a weight that is rarely seen from leaping. Gradients are sums over a batch, not means.
+  static constexpr float EPSILON = 1e-4;
+  float value, mean_slope, mean_square;
+
+  DEVICE void learn(float slope, float rate, float decay) {
+    mean_slope += (1 - MOMENTUM) * (slope - mean_slope);
+    mean_square += (1 - SMOOTHING) * (slope * slope - mean_square);
+    value -= rate * mean_slope / (sqrtf(mean_square) + EPSILON) + decay * value;
+  }
+};
+
+// One step of AdamW. It zeroes the gradient, and brings the network that plays up to date.
+struct Step {
+  // A thread for each shared part, and for each number of the rows after the inputs.
+  static constexpr int THREADS = (PLACEMENTS + ZEROES - HIDDEN_BIASES) * WIDTH;
+  // A bucket's own part fades fastest, so that buckets differ only where the games insist.
+  static constexpr float SHARED_DECAY = 0.2;
+
+  Part *own, *shared;
+  float* gradient;
+  Row* network;
+  float rate, decay;
+  // Whether to round the output weights as the file will, and leave the rest to make up for it.
+  bool fixes_outputs;
+
+  DEVICE void run() const {
+    int thread = blockIdx.x * blockDim.x + threadIdx.x;
+    if (thread < PLACEMENTS * WIDTH) step_inputs(thread);
+    else step_other(thread + (HIDDEN_BIASES - PLACEMENTS) * WIDTH);
+  }
+
+private:
+  DEVICE static float limited(float weight) {
+    return fmaxf(-MAX_WEIGHT, fminf(weight, MAX_WEIGHT));
+  }
+  DEVICE static float rounded(float weight, float unit) { return rintf(weight * unit) / unit; }
+
+  DEVICE void publish(int index, float weight) const {
+    ((half*)&network[index / WIDTH])[place_in_row(index % WIDTH)] = weight;
+    gradient[index] = 0;
+  }
+
+  DEVICE void step_inputs(int first) const {
+    float slopes[KING_BUCKETS], total = 0;
+    Part common = shared[first], parts[KING_BUCKETS];
+    for (int bucket = 0; bucket < KING_BUCKETS; bucket++) {
+      total += slopes[bucket] = gradient[first + bucket * PLACEMENTS * WIDTH];
+      parts[bucket] = own[first + bucket * PLACEMENTS * WIDTH];
+    }
+    common.learn(total, rate, SHARED_DECAY * decay);
+    shared[first] = common;
+    for (int bucket = 0; bucket < KING_BUCKETS; bucket++) {
+      int index = first + bucket * PLACEMENTS * WIDTH;
+      Part part = parts[bucket];
+      part.learn(slopes[bucket], rate / 2, decay);
+      float weight = limited(common.value + part.value);
+      part.value = weight - common.value;
+      own[index] = part;
+      publish(index, rounded(weight, HIDDEN_UNIT));
+    }
+  }
+
+  DEVICE void step_other(int index) const {
+    int row = index / WIDTH;
+    Part part = own[index];
+    if (fixes_outputs && row >= OUTPUT_WEIGHTS && row < OUTPUT_BIASES)
+      part.value = rounded(part.value, OUTPUT_UNIT);
+    else part.learn(gradient[index], rate, SHARED_DECAY * decay);
+    part.value = limited(part.value);
+    own[index] = part;
+    publish(index, row == HIDDEN_BIASES ? rounded(part.value, HIDDEN_UNIT) : part.value);
+  }
+};
+
+__global__ void take_step(Step step) { step.run(); }
