@@ -6,8 +6,7 @@ use once_cell::sync::Lazy;
 use super::WithPext;
 use super::{Cpu, SCALAR, Scalar};
 
-/// The names that `JADOUBE_SIMD` takes, narrowest first. There is no path for AVX-512, so as a cap
-/// it allows AVX2.
+/// The names that `JADOUBE_SIMD` takes, narrowest first.
 const NAMES: [&str; 5] = ["scalar", "sse2", "neon", "avx2", "avx512"];
 
 /// An instruction set that this processor has, with its token.
@@ -24,6 +23,9 @@ pub enum Level {
     /// AVX2 and `pext`.
     #[cfg(target_arch = "x86_64")]
     Avx2Pext(WithPext<fearless_simd::Avx2>),
+    /// AVX-512 as it has been since Ice Lake and Zen 4, all of which have a fast `pext`.
+    #[cfg(target_arch = "x86_64")]
+    Avx512(WithPext<fearless_simd::Avx512>),
     /// What every 64-bit ARM processor has.
     #[cfg(target_arch = "aarch64")]
     Neon(fearless_simd::Neon),
@@ -60,6 +62,8 @@ impl Level {
             found.as_avx2().map(Self::Avx2),
             #[cfg(target_arch = "x86_64")]
             found.as_avx2().filter(|_| pext_is_fast()).map(WithPext).map(Self::Avx2Pext),
+            #[cfg(target_arch = "x86_64")]
+            found.as_avx512().map(WithPext).map(Self::Avx512),
             #[cfg(target_arch = "aarch64")]
             found.as_neon().map(Self::Neon),
         ];
@@ -76,6 +80,8 @@ impl Level {
             Self::Sse2(_) => "sse2",
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) | Self::Avx2Pext(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => "avx512",
             #[cfg(target_arch = "aarch64")]
             Self::Neon(_) => "neon",
         }
@@ -116,6 +122,8 @@ macro_rules! dispatch {
             $crate::cpu::Level::Avx2($cpu) => $job,
             #[cfg(target_arch = "x86_64")]
             $crate::cpu::Level::Avx2Pext($cpu) => $job,
+            #[cfg(target_arch = "x86_64")]
+            $crate::cpu::Level::Avx512($cpu) => $job,
             #[cfg(target_arch = "aarch64")]
             $crate::cpu::Level::Neon($cpu) => $job,
         }

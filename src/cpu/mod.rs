@@ -80,22 +80,31 @@ vectors_only!(fearless_simd::Avx2);
 pub struct WithPext<S>(S);
 
 #[cfg(target_arch = "x86_64")]
-impl Cpu for WithPext<fearless_simd::Avx2> {
-    type Simd = fearless_simd::Avx2;
+macro_rules! vectors_and_pext {
+    ($token:ident) => {
+        impl Cpu for WithPext<fearless_simd::$token> {
+            type Simd = fearless_simd::$token;
 
-    #[inline(always)]
-    fn simd(self) -> Self::Simd {
-        self.0
-    }
-
-    #[inline(always)]
-    fn pext(self, bits: u64, mask: u64) -> Option<u64> {
-        fearless_simd::kernel!(
             #[inline(always)]
-            fn gather(token: Avx2, bits: u64, mask: u64) -> u64 {
-                std::arch::x86_64::_pext_u64(bits, mask)
+            fn simd(self) -> Self::Simd {
+                self.0
             }
-        );
-        Some(gather(self.0, bits, mask))
-    }
+
+            #[inline(always)]
+            fn pext(self, bits: u64, mask: u64) -> Option<u64> {
+                fearless_simd::kernel!(
+                    #[inline(always)]
+                    fn gather(token: $token, bits: u64, mask: u64) -> u64 {
+                        std::arch::x86_64::_pext_u64(bits, mask)
+                    }
+                );
+                Some(gather(self.0, bits, mask))
+            }
+        }
+    };
 }
+
+#[cfg(target_arch = "x86_64")]
+vectors_and_pext!(Avx2);
+#[cfg(target_arch = "x86_64")]
+vectors_and_pext!(Avx512);
