@@ -9,7 +9,7 @@ use super::table::Entry;
 use crate::board::Move;
 use crate::cpu::Cpu;
 
-const SINGULAR_DEPTH: i32 = 6;
+const SINGULAR_DEPTH: i32 = 5;
 
 impl<C: Cpu> Search<'_, C> {
     /// The plies to add to `mv`, or to take from it. Ends the node if several moves beat beta.
@@ -19,7 +19,8 @@ impl<C: Cpu> Search<'_, C> {
         let trusted = bound.is_floor() && depth >= node.depth - 3 && !is_decisive(known);
         // The limit on the ply keeps extensions from feeding on each other for ever.
         let in_reach = !node.is_root && self.ply < 2 * self.root.depth as usize;
-        if mv != node.known.mv || node.depth < SINGULAR_DEPTH || !trusted || !in_reach {
+        let deep = node.depth >= SINGULAR_DEPTH + i32::from(node.was_pv);
+        if mv != node.known.mv || !deep || !trusted || !in_reach {
             return Continue(0);
         }
 

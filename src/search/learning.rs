@@ -53,7 +53,7 @@ impl<C: Cpu> Search<'_, C> {
     }
 
     #[inline(always)]
-    fn bonus(&self, depth: i32) -> i32 {
+    pub fn bonus(&self, depth: i32) -> i32 {
         (self.tune.bonus_per_depth() * (2 * depth - 1) / 2).min(self.tune.bonus_max())
     }
 
@@ -76,11 +76,23 @@ impl<C: Cpu> Search<'_, C> {
                 self.histories.reward_quiet(board, failure, attacked, &node.recent, -malus);
             }
         }
-        // The opponent's first choice has been refuted.
+        self.penalise_last_move(1, malus / 2);
+    }
+
+    /// The opponent's last move is refuted. That is news if it was among its first `choices`.
+    #[inline(always)]
+    pub fn penalise_last_move(&mut self, choices: i32, malus: i32) {
         let (parent, before) = (*self.frame(-1), self.recent(-1));
-        if parent.route.is_some() && parent.move_count == 1 {
-            self.histories.reward_continuations(parent.arrival, &before, -malus / 2);
+        if parent.route.is_some() && parent.move_count <= choices {
+            self.histories.reward_continuations(parent.arrival, &before, -malus);
         }
+    }
+
+    /// The move just played was reduced, and has beaten alpha at `depth` all the same.
+    #[inline(always)]
+    pub fn reward_late_move(&mut self, node: &Node, depth: i32) {
+        let (arrival, bonus) = (self.frame(-1).arrival, self.tune.late_move_bonus() * depth.min(8));
+        self.histories.reward_continuations(arrival, &node.recent, bonus);
     }
 
     /// No move beat alpha, so the opponent's last move was good: the more so if that is news.

@@ -129,6 +129,9 @@ impl<C: Cpu> Search<'_, C> {
                 if reduced < depth {
                     score =
                         -self.search(child, Request::probe(depth, -alpha, node.kind.of_child()));
+                    if score > alpha && !trial.mv.is_noisy() {
+                        self.reward_late_move(node, depth);
+                    }
                 }
             }
         } else if !first || !node.is_pv() {

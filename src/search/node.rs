@@ -20,6 +20,9 @@ const TRUSTED_HALFMOVES: u32 = 90;
 /// A tablebase result is stored as if searched this much deeper.
 const TABLEBASE_DEPTH: i32 = 6;
 
+/// A move that came this early in its parent's order was expected to hold.
+const EARLY_MOVES: i32 = 3;
+
 /// What a node is expected to do.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -222,6 +225,9 @@ impl<C: Cpu> Search<'_, C> {
         let expected =
             (score >= node.beta) == (node.kind == Kind::Cut) || node.depth > 5 || node.depth == 0;
         if !node.is_pv() && answered && expected && clock < TRUSTED_HALFMOVES {
+            if score >= node.beta && node.depth > 0 {
+                self.penalise_last_move(EARLY_MOVES, self.bonus(node.depth));
+            }
             return Break(score);
         }
         Continue(())

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use shakmaty::Bitboard;
+use shakmaty::{Bitboard, Role};
 
 use super::history::Arrival;
 use super::move_loop::{Tally, Trial};
@@ -13,7 +13,7 @@ use super::score::{is_decisive, is_loss, is_win};
 use super::state::Search;
 use super::table::Entry;
 use super::{Bound, Score};
-use crate::board::{Move, Threats};
+use crate::board::{Board, Move, Threats};
 use crate::cpu::Cpu;
 
 const RAZOR_DEPTH: i32 = 4;
@@ -66,13 +66,25 @@ impl<C: Cpu> Search<'_, C> {
             + tune.reverse_futility_per_depth_squared() * depth * depth
             - tune.reverse_futility_improving() * i32::from(node.improving)
             + tune.reverse_futility_correction() * node.doubt / 64;
+        let leads_by = |margin: Score| node.estimate - margin.max(10) >= node.beta;
         if !node.was_pv
             && depth <= REVERSE_FUTILITY_DEPTH
-            && node.estimate - margin.max(10) >= node.beta
+            && leads_by(margin - tune.reverse_futility_calm())
+            && (leads_by(margin + tune.reverse_futility_threatened())
+                || !self.is_threatened(node.board))
         {
             return Break((node.estimate + node.beta) / 2);
         }
         Continue(())
+    }
+
+    /// Whether a cheaper man attacks one of the mover's pieces.
+    #[inline(always)]
+    fn is_threatened(&self, board: &Board) -> bool {
+        let threats = board.threats(self.cpu);
+        [Role::Knight, Role::Bishop, Role::Rook, Role::Queen]
+            .into_iter()
+            .any(|role| threats.by_cheaper_than(role).intersects(board.pieces(board.turn(), role)))
     }
 
     /// If passing still holds beta in a shallow search, some real move surely will.

@@ -42,6 +42,8 @@ impl<C: Cpu> Search<'_, C> {
             + when(!node.improving, tune.reduction_worsening())
             + when(node.known.mv.is_noisy() && !noisy, tune.reduction_noisy_table_move())
             + when(easy_children, tune.reduction_easy_children())
+            + when(node.kind == Kind::Cut && !node.known.mv.is_some(), tune.reduction_unguided())
+            - when(node.was_pv && node.known.depth >= node.depth, tune.reduction_deep_table_pv())
             - when(noisy, tune.reduction_noisy())
             - when(node.is_pv(), tune.reduction_pv())
             - when(node.was_pv, tune.reduction_table_pv())

@@ -66,6 +66,8 @@ tunables! {
     reverse_futility_per_depth_squared: 3, 0, 16, 1;
     reverse_futility_improving: 65, 0, 160, 12;
     reverse_futility_correction: 32, 0, 128, 10;
+    reverse_futility_calm: 20, 0, 80, 8;
+    reverse_futility_threatened: 25, 0, 120, 12;
     null_margin: 140, 0, 350, 25;
     null_margin_per_depth: 14, 0, 40, 3;
     null_reduction: 4600, 2500, 7000, 300;
@@ -99,6 +101,8 @@ tunables! {
     reduction_cut_node: 1500, 0, 3000, 200;
     reduction_pv: 600, 0, 1800, 160;
     reduction_table_pv: 900, 0, 2200, 160;
+    reduction_deep_table_pv: 700, 0, 1800, 160;
+    reduction_unguided: 700, 0, 1800, 160;
     reduction_worsening: 600, 0, 1600, 140;
     reduction_check: 900, 0, 2000, 160;
     reduction_noisy_table_move: 900, 0, 2000, 160;
@@ -118,6 +122,7 @@ tunables! {
     bonus_max: 1700, 700, 3200, 180;
     malus_per_depth: 220, 60, 600, 28;
     malus_max: 1500, 600, 3200, 180;
+    late_move_bonus: 170, 0, 400, 25;
     fail_low_bonus_percent: 70, 0, 200, 14;
     correction_rate: 32, 8, 80, 5;
     correction_pawn: 80, 20, 180, 10;
