@@ -5,7 +5,7 @@
 #include "search.h"
 
 #ifndef WARPS_PER_BLOCK
-#define WARPS_PER_BLOCK 24
+#define WARPS_PER_BLOCK 20
 #endif
 
 constexpr int MAX_GAME_PLIES = 400;

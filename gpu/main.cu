@@ -80,7 +80,7 @@ private:
   void play(Order& order) {
     double seconds = order.number("seconds", 10, 0, 1e6);
     Count wanted = order.number("samples", 0, 0, 1e12);
-    Player player{model->network.data, int(order.number("nodes", 500, 1, 1e6))};
+    Player player{model->network.data, int(order.number("nodes", 300, 1, 1e6))};
     Round round = this->round(player, player);
     round.random_plies = order.number("random", 4, 0, 100);
     round.lambda = order.number("lambda", 0.92, 0, 1);
@@ -108,16 +108,16 @@ private:
     Count total = tally.read()[0].samples, held_out = std::min(MAX_HELD_OUT, total / 10);
     if (held_out == 0) throw std::runtime_error("there are too few games to learn from");
     Count range =
-        std::min<Count>(total * order.number("window", 0.5, 0.2, 1), labels.size) - held_out;
+        std::min<Count>(total * order.number("window", 0.9, 0.2, 1), labels.size) - held_out;
     Batch batch{samples(), total - held_out - range, range, scramble(seed + total)};
-    batch.target = {float(order.number("future", 0.5, 0, 1)),
+    batch.target = {float(order.number("future", 0.25, 0, 1)),
                     float(order.number("result", 0, 0, 1))};
-    batch.max_pull = order.number("pull", 0.1, 0, 1);
-    double replayed = order.number("replay", 8, 0, 1e3) * (total - samples_at_last_training);
+    batch.max_pull = order.number("pull", 1, 0, 1);
+    double replayed = order.number("replay", 5, 0, 1e3) * (total - samples_at_last_training);
     Training training{0, int(order.number("batch", 16384, 1, 1 << 24))};
     training.steps = order.number("samples", replayed, 0, 1e12) / training.batch;
-    training.rate = order.number("rate", 0.001, 0, 1);
-    training.decay = order.number("decay", 1, 0, 100);
+    training.rate = order.number("rate", 0.0005, 0, 1);
+    training.decay = order.number("decay", 2, 0, 100);
     training.settle = order.number("settle", 0.1, 0, 1);
     order.finish();
 

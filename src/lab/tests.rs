@@ -246,3 +246,21 @@ fn no_model_is_fitted_to_a_handful_of_games() {
     let fit = || fit_wdl(&contestant, &Openings::default(), 2, &ProgressBar::hidden());
     assert!(matches!(with_threads(1, fit).unwrap(), Err(LabError::TooFewWins(_))));
 }
+
+#[cfg(feature = "tune")]
+#[test]
+fn tuning_moves_the_numbers_within_their_ranges_and_leaves_the_clock_alone() {
+    let openings = Openings::default();
+    let spsa = Spsa { network: Network::embedded(), nodes: 100, openings: &openings };
+    let reported = std::sync::Mutex::new(Vec::new());
+    let tuned = spsa.run(30, &|pairs, _| reported.lock().unwrap().push(pairs)).unwrap();
+
+    let mut reported = reported.into_inner().unwrap();
+    reported.sort_unstable();
+    assert_eq!(reported, (1..=30).collect::<Vec<_>>());
+    assert!(tuned.iter().any(|(tunable, value)| *value != f64::from(tunable.default)));
+    for (tunable, value) in tuned {
+        assert!((f64::from(tunable.min)..=f64::from(tunable.max)).contains(&value));
+        assert!(!tunable.name.starts_with("time_"));
+    }
+}
