@@ -7,7 +7,8 @@ use crate::eval::inputs::{BUCKET_INPUTS, KingBuckets, output_bucket};
 use crate::eval::{Shape, WdlModel, Weights};
 use crate::lab::samples::SCALE;
 
-const HIDDEN_UNIT: f32 = 255.0;
+/// A network keeps its own unit if that is one of these, as rounding it again would blur it.
+const HIDDEN_UNITS: [u16; 2] = [255, 256];
 const OUTPUT_UNIT: f32 = 64.0;
 /// Keeps an output weight times a neuron within 16 bits, and the sum of 32 input weights too.
 pub(super) const MAX_WEIGHT: f32 = 127.0 / OUTPUT_UNIT;
@@ -82,6 +83,7 @@ pub struct Model {
     pub(super) outputs: Layer,
     /// Only the first number of each bucket's tile is used.
     pub(super) output_biases: Layer,
+    hidden_unit: u16,
     wdl: WdlModel,
 }
 
@@ -89,19 +91,20 @@ impl Model {
     /// Every width that is trained is a multiple of this.
     pub const WIDTH_STEP: usize = TILE;
 
-    fn blank(shape: Shape, wdl: WdlModel) -> Self {
+    fn blank(shape: Shape, hidden_unit: u16, wdl: WdlModel) -> Self {
         Self {
             shape,
             inputs: Layer::zeroed(shape.king_buckets.count(), BUCKET_INPUTS, shape.width),
             hidden_biases: Layer::zeroed(1, 1, shape.width),
             outputs: Layer::zeroed(shape.output_buckets, 1, 2 * shape.width),
             output_biases: Layer::zeroed(shape.output_buckets, 1, TILE),
+            hidden_unit,
             wdl,
         }
     }
 
     pub(super) fn zeroed(&self) -> Self {
-        Self::blank(self.shape, self.wdl)
+        Self::blank(self.shape, self.hidden_unit, self.wdl)
     }
 
     pub(super) fn layers_mut(&mut self) -> [&mut Layer; 4] {
@@ -122,7 +125,7 @@ impl Model {
         };
         Weights {
             shape: Shape { width: WIDTH, king_buckets: KingBuckets::default(), output_buckets: 1 },
-            hidden_unit: HIDDEN_UNIT as u16,
+            hidden_unit: HIDDEN_UNITS[0],
             output_unit: OUTPUT_UNIT as u16,
             scale: SCALE as u16,
             wdl: WdlModel::UNFITTED,
@@ -136,7 +139,8 @@ impl Model {
     /// `old` in a `shape` that is at least as wide, and a multiple of [`Self::WIDTH_STEP`]. New
     /// neurons start random but unheard, and new buckets copy the old ones that they split.
     pub fn grown_from(old: &Weights, shape: Shape) -> Self {
-        let mut model = Self::blank(shape, old.wdl);
+        let [least, most] = HIDDEN_UNITS;
+        let mut model = Self::blank(shape, old.hidden_unit.clamp(least, most), old.wdl);
         let (width, old_width) = (shape.width, old.shape.width);
         let hidden_unit = f32::from(old.hidden_unit);
         let output_unit = f32::from(old.output_unit) * SCALE / f32::from(old.scale);
@@ -179,15 +183,16 @@ impl Model {
 
     /// The network in whole numbers, as it is stored and played.
     pub fn quantised(&self) -> Weights {
-        let output_biases = self.output_biases.quantised(HIDDEN_UNIT * OUTPUT_UNIT);
+        let hidden_unit = f32::from(self.hidden_unit);
+        let output_biases = self.output_biases.quantised(hidden_unit * OUTPUT_UNIT);
         Weights {
             shape: self.shape,
-            hidden_unit: HIDDEN_UNIT as u16,
+            hidden_unit: self.hidden_unit,
             output_unit: OUTPUT_UNIT as u16,
             scale: SCALE as u16,
             wdl: self.wdl,
-            input_weights: self.inputs.quantised(HIDDEN_UNIT),
-            hidden_biases: self.hidden_biases.quantised(HIDDEN_UNIT),
+            input_weights: self.inputs.quantised(hidden_unit),
+            hidden_biases: self.hidden_biases.quantised(hidden_unit),
             output_weights: self.outputs.quantised(OUTPUT_UNIT),
             output_biases: output_biases.into_iter().step_by(TILE).collect(),
         }
