@@ -1,6 +1,13 @@
-//! From `jadoube lab calibrate`. 1500 is raised after a match at a longer clock, and 2900 is an
-//! estimate.
+//! Written by `jadoube lab calibrate`.
 
 /// Ratings, each with the effort that plays at it.
-pub const LEVELS: [(i32, i32); 7] =
-    [(400, 171), (750, 266), (1100, 324), (1500, 420), (2000, 613), (2500, 743), (2900, 860)];
+#[rustfmt::skip]
+pub const LEVELS: [(i32, i32); 7] = [
+    (400, 190),
+    (750, 268),
+    (1100, 330),
+    (1500, 403),
+    (2000, 569),
+    (2500, 703),
+    (2900, 844),
+];
