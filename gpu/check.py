@@ -113,8 +113,9 @@ def check_learning(lab: str) -> None:
 
 
 def check_match(lab: str, network: Path) -> None:
+    # A blank network never resigns, so the other needs the nodes to find a mate.
     for players, sign in [(f"{network} blank", "+"), (f"blank {network}", "-")]:
-        output = follow(lab, [f"match {players} games=2 nodes=30"])
+        output = follow(lab, [f"match {players} games=2 nodes=200 seed=1"])
         assert f": {sign}1200 " in output, output
 
 

@@ -138,6 +138,7 @@ private:
     int nodes = order.number("nodes", 1000, 1, 1e6),
         second_nodes = order.number("second-nodes", nodes, 1, 1e6);
     Count pairs = (order.number("games", 6000, 1, 1e7) + 1) / 2;
+    uint64_t dice = order.number("seed", std::random_device()(), 0, 1e15);
     order.finish();
 
     Stopwatch stopwatch;
@@ -148,7 +149,7 @@ private:
     Round round =
         this->round({first_model->network.data, nodes}, {second_model->network.data, second_nodes});
     round.games = match_games.data, round.tally = match_tally.data, round.results = results.data;
-    round.last_ticket = 2 * pairs, round.seed = scramble(std::random_device()());
+    round.last_ticket = 2 * pairs, round.seed = scramble(dice);
     run(round);
 
     double mean = 0, mean_square = 0;
