@@ -7,7 +7,7 @@ mod cli;
 mod cpu;
 mod engine;
 mod eval;
-mod files;
+mod formats;
 #[cfg(feature = "lab")]
 mod lab;
 mod rules;
@@ -41,8 +41,8 @@ pub mod internal {
     pub mod cli {
         pub use crate::cli::*;
     }
-    pub mod files {
-        pub use crate::files::*;
+    pub mod formats {
+        pub use crate::formats::*;
     }
     pub mod rules {
         pub use crate::rules::*;

@@ -11,7 +11,7 @@ use indicatif::{ProgressBar, ProgressFinish};
 
 use super::{Error, Result, terminal};
 use crate::eval::{MAX_OUTPUT_BUCKETS, MAX_WIDTH, Network, Weights};
-use crate::files::Replacement;
+use crate::formats::replace::Replacement;
 use crate::lab::{
     self, Contestant, Cycle, Duel, Folder, Openings, Recipe, SelfPlay, Target, Training,
 };
@@ -329,7 +329,8 @@ fn load(path: &Path) -> Result<Weights> {
 }
 
 fn save(path: &Path, weights: &Weights) -> Result {
-    crate::files::replace(path, &weights.encode()).map_err(|error| Error::file(path, error))
+    crate::formats::replace::replace(path, &weights.encode())
+        .map_err(|error| Error::file(path, error))
 }
 
 fn contestant(path: &Path, nodes: u32) -> Result<Contestant> {

@@ -10,8 +10,8 @@ use super::args::{EngineArgs, LimitArgs};
 use super::batch::{self, Pool, Promise, printable};
 use super::{Error, Result};
 use crate::engine::{Engine, Limits, Score};
-use crate::rules::epd::{Epd, EpdError, Goal};
-use crate::rules::text::{Lines, TextError};
+use crate::formats::epd::{Epd, EpdError, Goal};
+use crate::formats::text::{Lines, TextError};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
 

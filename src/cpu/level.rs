@@ -15,16 +15,16 @@ pub enum Level {
     /// No vector instructions.
     Scalar(Scalar),
     /// What every x86-64 processor has.
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(every_x86_level)]
     Sse2(fearless_simd::Sse2),
     /// AVX2, without relying on `pext`.
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(every_x86_level)]
     Avx2(fearless_simd::Avx2),
     /// AVX2 and `pext`.
     #[cfg(target_arch = "x86_64")]
     Avx2Pext(WithPext<fearless_simd::Avx2>),
     /// AVX-512 as it has been since Ice Lake and Zen 4, all of which have a fast `pext`.
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(every_x86_level)]
     Avx512(WithPext<fearless_simd::Avx512>),
     /// What every 64-bit ARM processor has.
     #[cfg(target_arch = "aarch64")]
@@ -56,13 +56,13 @@ impl Level {
     pub fn available() -> Vec<Self> {
         let found = fearless_simd::Level::new();
         let vector_levels: &[Option<Self>] = &[
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(every_x86_level)]
             found.as_sse2().map(Self::Sse2),
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(every_x86_level)]
             found.as_avx2().map(Self::Avx2),
             #[cfg(target_arch = "x86_64")]
             found.as_avx2().filter(|_| pext_is_fast()).map(WithPext).map(Self::Avx2Pext),
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(every_x86_level)]
             found.as_avx512().map(WithPext).map(Self::Avx512),
             #[cfg(target_arch = "aarch64")]
             found.as_neon().map(Self::Neon),
@@ -76,11 +76,13 @@ impl Level {
     pub fn name(self) -> &'static str {
         match self {
             Self::Scalar(_) => "scalar",
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(every_x86_level)]
             Self::Sse2(_) => "sse2",
+            #[cfg(every_x86_level)]
+            Self::Avx2(_) => "avx2",
             #[cfg(target_arch = "x86_64")]
-            Self::Avx2(_) | Self::Avx2Pext(_) => "avx2",
-            #[cfg(target_arch = "x86_64")]
+            Self::Avx2Pext(_) => "avx2",
+            #[cfg(every_x86_level)]
             Self::Avx512(_) => "avx512",
             #[cfg(target_arch = "aarch64")]
             Self::Neon(_) => "neon",
@@ -116,13 +118,13 @@ macro_rules! dispatch {
     ($level:expr, $cpu:ident => $job:expr) => {
         match $level {
             $crate::cpu::Level::Scalar($cpu) => $job,
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(every_x86_level)]
             $crate::cpu::Level::Sse2($cpu) => $job,
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(every_x86_level)]
             $crate::cpu::Level::Avx2($cpu) => $job,
             #[cfg(target_arch = "x86_64")]
             $crate::cpu::Level::Avx2Pext($cpu) => $job,
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(every_x86_level)]
             $crate::cpu::Level::Avx512($cpu) => $job,
             #[cfg(target_arch = "aarch64")]
             $crate::cpu::Level::Neon($cpu) => $job,

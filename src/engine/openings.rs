@@ -7,9 +7,9 @@ use fastrand::Rng;
 use shakmaty::Position;
 
 use super::{Engine, Limits, Score};
+use crate::formats::epd::Epd;
+use crate::formats::text::Lines;
 use crate::rules::Game;
-use crate::rules::epd::Epd;
-use crate::rules::text::Lines;
 
 /// The largest advantage, in centipawns, that a short search may see in an opening.
 const LOPSIDED: i32 = 200;

@@ -86,7 +86,7 @@ impl Folder {
 
     pub(super) fn save_network(&self, generation: u32, weights: &Weights) -> Result<()> {
         let path = self.network_path(generation);
-        crate::files::replace(&path, &weights.encode()).map_err(LabError::at(&path))
+        crate::formats::replace::replace(&path, &weights.encode()).map_err(LabError::at(&path))
     }
 
     pub(super) fn log(&self, entry: &impl serde::Serialize) -> Result<()> {

@@ -152,7 +152,7 @@ impl GameWriter {
         let mut header = [&MAGIC[..], &VERSION.to_le_bytes(), &created.to_le_bytes()].concat();
         header.extend([network, nodes_per_move].into_iter().flat_map(u32::to_le_bytes));
         // Renamed into place, so that no kill leaves a file without its header.
-        crate::files::replace(&path, &header).map_err(LabError::at(&path))?;
+        crate::formats::replace::replace(&path, &header).map_err(LabError::at(&path))?;
         let file = File::options().append(true).open(&path).map_err(LabError::at(&path))?;
         Ok(Self { file, path })
     }

@@ -5,19 +5,16 @@
 
 mod diagnose;
 mod ending;
-pub mod epd;
 mod error;
 mod fen;
 mod game;
 pub mod king;
 pub mod kpk;
-mod notation;
+pub mod notation;
 pub mod pawn_endings;
-pub mod pgn;
 mod reason;
 mod resolve;
 mod spell;
-pub mod text;
 pub mod touch;
 pub mod words;
 

@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 use jadoube::Game;
-use jadoube::internal::rules::epd::Epd;
-use jadoube::internal::rules::pgn::{Entry, Reader};
+use jadoube::internal::formats::epd::Epd;
+use jadoube::internal::formats::pgn::{Entry, Reader};
 
 use crate::common::Uci;
 use crate::review::analyse;

@@ -3,9 +3,9 @@
 use std::fs;
 use std::ops::ControlFlow;
 
-use jadoube::internal::rules::epd::Epd;
-use jadoube::internal::rules::pgn::{Entry, Line, Reader, Record};
-use jadoube::internal::rules::text::Lines;
+use jadoube::internal::formats::epd::Epd;
+use jadoube::internal::formats::pgn::{Entry, Line, Reader, Record};
+use jadoube::internal::formats::text::Lines;
 use pgn_reader::{SanPlus, Skip, Visitor};
 
 use crate::common;

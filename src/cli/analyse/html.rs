@@ -6,7 +6,7 @@ use shakmaty::{Chess, Color, Move, Position};
 use super::judge::{Evaluation, Judgement};
 use super::notes::{without_commands, without_notes};
 use super::review::{Review, Verdict};
-use crate::rules::pgn::{self, Line, Node};
+use crate::formats::pgn::{self, Line, Node};
 
 /// The most turning points that are listed.
 const TURNING_POINTS: usize = 6;

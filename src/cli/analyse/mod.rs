@@ -22,9 +22,9 @@ use super::batch::{self, Pool, Progress};
 use super::{Error, Result, terminal};
 use crate::engine::Limits;
 use crate::eval::Network;
-use crate::files::Replacement;
-use crate::rules::pgn::{Entry, Reader, Unread};
-use crate::rules::text::TextError;
+use crate::formats::pgn::{Entry, Reader, Unread};
+use crate::formats::replace::Replacement;
+use crate::formats::text::TextError;
 use review::{Pending, Review};
 use scale::Scale;
 

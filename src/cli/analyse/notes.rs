@@ -6,7 +6,7 @@
 
 use super::judge::{Evaluation, Judgement};
 use super::review::{Review, Verdict};
-use crate::rules::pgn::{self, Line, Node, Record};
+use crate::formats::pgn::{self, Line, Node, Record};
 
 /// Ends the last move of our variation. If the user has added to the line, it is theirs.
 const LINE_MARK: &str = "[%jadoube line]";

@@ -10,8 +10,8 @@ use super::scale::Scale;
 use crate::cli::Result;
 use crate::cli::batch::{Pool, Promise};
 use crate::engine::{Engine, Limits, Score};
+use crate::formats::pgn::{self, GameResult, Line, Node, Record};
 use crate::rules::Game;
-use crate::rules::pgn::{self, GameResult, Line, Node, Record};
 
 /// A game is cut into stretches of this many positions, so that one game can use many threads.
 const STRETCH: usize = 12;

@@ -5,7 +5,7 @@ use shakmaty::Color;
 use super::judge::Judgement;
 use super::review::{Review, Verdict};
 use crate::cli::batch::printable;
-use crate::rules::pgn;
+use crate::formats::pgn;
 
 /// As much of the better line as fits beside the rest.
 const LINE_PLIES: usize = 3;

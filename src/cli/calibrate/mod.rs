@@ -81,9 +81,8 @@ pub fn run(args: Args) -> Result {
         levels.len()
     );
     match &args.output {
-        Some(path) => {
-            crate::files::replace(path, table.as_bytes()).map_err(|e| Error::file(path, e))
-        }
+        Some(path) => crate::formats::replace::replace(path, table.as_bytes())
+            .map_err(|e| Error::file(path, e)),
         None => Ok(io::stdout().write_all(table.as_bytes())?),
     }
 }

@@ -2,7 +2,7 @@
 
 use shakmaty::{Chess, Color, Position};
 
-use crate::rules::pgn::GameResult;
+use crate::formats::pgn::GameResult;
 use crate::rules::words::player_name;
 use crate::rules::{DrawClaim, Ending};
 

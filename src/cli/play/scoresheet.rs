@@ -10,9 +10,9 @@ use shakmaty::{Chess, Color, Move};
 use super::clock::{self, TimeControl};
 use super::end::End;
 use crate::cli::{Error, Result, terminal};
-use crate::files;
+use crate::formats::pgn::{GameResult, Node, Record};
+use crate::formats::replace as files;
 use crate::rules::Game;
-use crate::rules::pgn::{GameResult, Node, Record};
 use crate::rules::words::player_name;
 
 /// The whole file is rewritten after every move, so a game is not added to a large database.

@@ -14,7 +14,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::{Bucket, Entry, Table, WAYS, least_valuable};
 use crate::board::Board;
-use crate::files::Replacement;
+use crate::formats::replace::Replacement;
 
 const MAGIC: [u8; 8] = *b"JDBHASH\n";
 /// Changes with the layout above, and with the meaning of a packed [`Entry`].

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::io::Read;
 
 use super::{GameResult, words};
+use crate::formats::text::{Lines, MAX_BYTES, TextError};
 use crate::rules::notation::is_dash;
-use crate::rules::text::{Lines, MAX_BYTES, TextError};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {

@@ -2,10 +2,10 @@
 
 use shakmaty::{Move, Square};
 
-use super::notation::is_dash;
 use super::pgn::{Language, bare_move};
-use super::words::excerpt;
-use super::{FenError, Game, MoveError};
+use crate::rules::notation::is_dash;
+use crate::rules::words::excerpt;
+use crate::rules::{FenError, Game, MoveError};
 
 /// Why a line is not a test.
 #[derive(Debug, thiserror::Error)]

@@ -22,7 +22,7 @@ pub(super) use words::bare_move;
 pub use words::sign;
 pub use writer::{move_number, movetext};
 
-use super::{Game, san};
+use crate::rules::{Game, san};
 
 /// One game, with everything that was written about it.
 #[derive(Clone, Debug)]
@@ -128,7 +128,7 @@ impl Node {
     /// # Errors
     ///
     /// The move is a null move in check, or it takes the game past a limit.
-    pub fn play(&self, game: &mut Game) -> Result<(), super::MoveError> {
+    pub fn play(&self, game: &mut Game) -> Result<(), crate::rules::MoveError> {
         match self.played {
             Some(played) => game.push(played),
             None => game.play_null(),

@@ -8,7 +8,7 @@ use super::language::Language;
 use super::lexer::{Lexer, Token};
 use super::{Entry, Fault, GameResult, Line, Node, Record, Unread};
 use super::{find_tag, move_number, start, words};
-use crate::rules::text::TextError;
+use crate::formats::text::TextError;
 use crate::rules::words::excerpt;
 use crate::rules::{Game, MoveError};
 
