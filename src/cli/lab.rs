@@ -13,7 +13,7 @@ use super::{Error, Result, terminal};
 use crate::eval::{MAX_OUTPUT_BUCKETS, MAX_WIDTH, Network, Weights};
 use crate::formats::replace::Replacement;
 use crate::lab::{
-    self, Contestant, Cycle, Duel, Folder, Openings, Recipe, SelfPlay, Target, Training,
+    self, Contestant, Cycle, Duel, Folder, OpeningSet, Recipe, SelfPlay, TargetMix, Training,
 };
 use crate::search::Tunables;
 
@@ -199,7 +199,7 @@ impl RecipeArgs {
             width,
             king_buckets,
             output_buckets,
-            target: Target { future_share, lambda },
+            target: TargetMix { future_share, lambda },
             training: Training { passes, batch, rate, decay },
         };
         Ok(Cycle { folder: Folder::open(folder)?, recipe, bar: &bar, warn: &terminal::warn })
@@ -211,12 +211,12 @@ pub fn run(args: Args) -> Result {
         .threads
         .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, NonZero::get));
     let folder = args.folder.unwrap_or_else(Folder::default_path);
-    let openings = args.openings.as_deref().map(Openings::load).transpose()?.unwrap_or_default();
+    let openings = args.openings.as_deref().map(OpeningSet::load).transpose()?.unwrap_or_default();
     lab::with_threads(threads, || args.step.run(&folder, &openings))?
 }
 
 impl Step {
-    fn run(self, folder: &Path, openings: &Openings) -> Result {
+    fn run(self, folder: &Path, openings: &OpeningSet) -> Result {
         match self {
             Self::Run { from, generations, recipe } => {
                 let start = from.as_deref().map(load).transpose()?;
@@ -279,7 +279,7 @@ fn run_loop(
     mut cycle: Cycle,
     start: Option<Weights>,
     generations: u32,
-    openings: &Openings,
+    openings: &OpeningSet,
 ) -> Result {
     let (first, mut weights) = cycle.resume(start)?;
     for number in first..first.saturating_add(generations) {
@@ -298,7 +298,7 @@ fn run_loop(
 }
 
 #[cfg(feature = "tune")]
-fn tune(network: &Path, &GameArgs { games, nodes }: &GameArgs, openings: &Openings) -> Result {
+fn tune(network: &Path, &GameArgs { games, nodes }: &GameArgs, openings: &OpeningSet) -> Result {
     let (pairs, bar) = (games.div_ceil(2), bar("playing", games));
     let line = |played: u64, tuned: &lab::Tuned| {
         let values = tuned.iter().map(|(tunable, value)| format!(" {}={value:.0}", tunable.name));

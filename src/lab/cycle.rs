@@ -6,9 +6,9 @@ use std::time::Instant;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use super::folder::{Batch, sum};
-use super::samples::{Sample, Target};
-use super::{Folder, LabError, Losses, Model, Openings, Result, SelfPlay, Totals, Training};
+use super::folder::{CountedFile, sum};
+use super::samples::{Sample, TargetMix};
+use super::{Folder, LabError, Losses, Model, OpeningSet, Result, SelfPlay, Totals, Training};
 use crate::eval::inputs::KingBuckets;
 use crate::eval::{Network, Shape, Weights};
 
@@ -42,7 +42,7 @@ pub struct Recipe {
     /// Output layers, by the number of men.
     pub output_buckets: usize,
     /// What is learned.
-    pub target: Target,
+    pub target: TargetMix,
     /// How it is learned.
     pub training: Training,
 }
@@ -100,7 +100,7 @@ impl Cycle<'_> {
         &mut self,
         number: u32,
         weights: &Weights,
-        openings: &Openings,
+        openings: &OpeningSet,
     ) -> Result<(Generation, Weights)> {
         let thread_seconds =
             |since: Instant| since.elapsed().as_secs_f64() * rayon::current_num_threads() as f64;
@@ -206,8 +206,8 @@ fn king_zones(zones: usize) -> KingBuckets {
 }
 
 /// The samples to train on, and those held out.
-fn load(batches: &[Batch], target: Target) -> Result<(Vec<Sample>, Vec<Sample>)> {
-    let read = |batch: &Batch| {
+fn load(batches: &[CountedFile], target: TargetMix) -> Result<(Vec<Sample>, Vec<Sample>)> {
+    let read = |batch: &CountedFile| {
         let (mut samples, mut held_out) = (Vec::new(), Vec::new());
         batch.file.read(|game| {
             // By the game itself, so that no generation ever trains on it.

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use super::games::Record;
-use super::player::Player;
+use super::games::PlayedGame;
+use super::player::NodePlayer;
 use super::referee::Referee;
-use super::{Openings, Result};
+use super::{OpeningSet, Result};
 use crate::eval::Network;
 use crate::search::Tunables;
 
@@ -29,7 +29,7 @@ pub struct Duel<'a> {
     /// The results are the first one's.
     pub contestants: [Contestant; 2],
     /// Where games start.
-    pub openings: &'a Openings,
+    pub openings: &'a OpeningSet,
     /// Fixes the choice of openings.
     pub seed: u64,
 }
@@ -45,7 +45,7 @@ impl Duel<'_> {
     }
 
     /// In each pair, the first contestant opens the first game.
-    pub(super) fn play_pairs(&self, pairs: u64, bar: &ProgressBar) -> Result<Vec<[Record; 2]>> {
+    pub(super) fn play_pairs(&self, pairs: u64, bar: &ProgressBar) -> Result<Vec<[PlayedGame; 2]>> {
         let play_pair = |number: u64| {
             let [first, second] = &self.contestants;
             let mut dice = fastrand::Rng::with_seed(self.seed.rotate_left(32) ^ number);
@@ -69,8 +69,8 @@ impl Duel<'_> {
 }
 
 impl Contestant {
-    fn player(&self) -> Result<Player> {
-        let mut player = Player::new(&self.network, self.nodes)?;
+    fn player(&self) -> Result<NodePlayer> {
+        let mut player = NodePlayer::new(&self.network, self.nodes)?;
         player.set_tunables(self.tunables);
         Ok(player)
     }

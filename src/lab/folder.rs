@@ -33,7 +33,7 @@ impl AddAssign for Totals {
 
 /// A game file, counted.
 #[derive(Clone)]
-pub(super) struct Batch {
+pub(super) struct CountedFile {
     pub file: GameFile,
     pub totals: Totals,
     bytes: u64,
@@ -42,7 +42,7 @@ pub(super) struct Batch {
 /// `games/` holds game files, `networks/` each generation's network, and `log.jsonl` their story.
 pub struct Folder {
     root: PathBuf,
-    counted: HashMap<PathBuf, Batch>,
+    counted: HashMap<PathBuf, CountedFile>,
 }
 
 impl Folder {
@@ -98,7 +98,7 @@ impl Folder {
     }
 
     /// All game files, newest first. Each damaged one is passed to `warn`.
-    pub(super) fn batches(&mut self, warn: &(dyn Fn(String) + Sync)) -> Result<Vec<Batch>> {
+    pub(super) fn batches(&mut self, warn: &(dyn Fn(String) + Sync)) -> Result<Vec<CountedFile>> {
         let count = |path: PathBuf| {
             let bytes = fs::metadata(&path).map_err(LabError::at(&path))?.len();
             if let Some(batch) = self.counted.get(&path).filter(|batch| batch.bytes == bytes) {
@@ -117,11 +117,11 @@ impl Folder {
             if unread > 0 {
                 warn(format!("{}: the last {unread} bytes are not whole games", path.display()));
             }
-            Ok(Some(Batch { file, totals, bytes }))
+            Ok(Some(CountedFile { file, totals, bytes }))
         };
         let paths = list(&self.games_path(), "games")?;
         let found: Vec<_> = paths.into_par_iter().map(count).collect::<Result<_>>()?;
-        let mut batches: Vec<Batch> = found.into_iter().flatten().collect();
+        let mut batches: Vec<CountedFile> = found.into_iter().flatten().collect();
         batches.sort_by_key(|batch| std::cmp::Reverse(batch.file.created));
         self.counted =
             batches.iter().map(|batch| (batch.file.path.clone(), batch.clone())).collect();
@@ -129,7 +129,7 @@ impl Folder {
     }
 }
 
-pub(super) fn sum<'a>(batches: impl IntoIterator<Item = &'a Batch>) -> Totals {
+pub(super) fn sum<'a>(batches: impl IntoIterator<Item = &'a CountedFile>) -> Totals {
     let mut totals = Totals::default();
     batches.into_iter().for_each(|batch| totals += batch.totals);
     totals

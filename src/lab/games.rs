@@ -21,7 +21,7 @@ const NO_SCORE: i16 = i16::MIN;
 
 /// One move of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Turn {
+pub struct ScoredMove {
     pub mv: Move,
     /// The search's score before the move, for the side that made it. `None` for a move that was
     /// taken from an earlier search's line.
@@ -30,18 +30,18 @@ pub struct Turn {
 
 /// A finished game.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Record {
+pub struct PlayedGame {
     pub start: Board,
-    pub turns: Vec<Turn>,
+    pub moves: Vec<ScoredMove>,
     /// White's points, doubled: 0, 1 or 2.
     pub result: u8,
     /// What both sides searched, in all.
     pub nodes: u64,
 }
 
-impl Record {
+impl PlayedGame {
     pub fn scored_positions(&self) -> u64 {
-        self.turns.iter().filter(|turn| turn.score.is_some()).count() as u64
+        self.moves.iter().filter(|turn| turn.score.is_some()).count() as u64
     }
 
     /// The points of the side that moved first, doubled.
@@ -57,7 +57,7 @@ impl Record {
         body.extend(self.nodes.to_le_bytes());
         body.push(fen.len() as u8);
         body.extend(fen.bytes());
-        for turn in &self.turns {
+        for turn in &self.moves {
             body.extend(turn.mv.bits().to_le_bytes());
             body.extend(turn.score.unwrap_or(NO_SCORE).to_le_bytes());
         }
@@ -78,13 +78,13 @@ impl Record {
             .into_position(CastlingMode::Chess960)
             .or_else(PositionError::ignore_impossible_check)
             .ok()?;
-        let turn = |&[a, b, c, d]: &[u8; 4]| Turn {
+        let turn = |&[a, b, c, d]: &[u8; 4]| ScoredMove {
             mv: Move::from_bits(u16::from_le_bytes([a, b])),
             score: Some(i16::from_le_bytes([c, d])).filter(|&score| score != NO_SCORE),
         };
-        let turns = body.as_chunks().0.iter().map(turn).collect();
+        let moves = body.as_chunks().0.iter().map(turn).collect();
         let start = Board::from_position(&start);
-        (result <= 2).then(|| Self { start, turns, result, nodes: u64::from_le_bytes(nodes) })
+        (result <= 2).then(|| Self { start, moves, result, nodes: u64::from_le_bytes(nodes) })
     }
 }
 
@@ -124,12 +124,12 @@ impl GameFile {
     }
 
     /// Visits the games in order. Returns how many bytes at the end were not whole games.
-    pub fn read(&self, mut visit: impl FnMut(Record)) -> Result<usize> {
+    pub fn read(&self, mut visit: impl FnMut(PlayedGame)) -> Result<usize> {
         let bytes = fs::read(&self.path).map_err(LabError::at(&self.path))?;
         let mut rest = bytes.get(HEADER_BYTES..).unwrap_or_default();
         loop {
             let unread = rest.len();
-            match Record::decode(&mut rest) {
+            match PlayedGame::decode(&mut rest) {
                 Some(record) => visit(record),
                 None => return Ok(unread),
             }
@@ -157,7 +157,7 @@ impl GameWriter {
         Ok(Self { file, path })
     }
 
-    pub fn write(&mut self, record: &Record) -> Result<()> {
+    pub fn write(&mut self, record: &PlayedGame) -> Result<()> {
         self.file.write_all(&record.encode()).map_err(LabError::at(&self.path))
     }
 }

@@ -23,11 +23,11 @@ const MAX_LINE_BYTES: u64 = 1 << 16;
 
 /// A source of start positions. The default plays random moves from the usual start.
 #[derive(Default)]
-pub struct Openings {
+pub struct OpeningSet {
     seeds: Vec<Board>,
 }
 
-impl Openings {
+impl OpeningSet {
     /// Starts from the positions of a FEN or EPD file, which may be compressed with gzip.
     pub fn load(path: &Path) -> Result<Self> {
         let mut file = BufReader::new(File::open(path).map_err(LabError::at(path))?);

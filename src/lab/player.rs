@@ -10,12 +10,12 @@ use crate::search::{Budget, Candidate, Control, Job, Line, Searcher, Table, Tuna
 /// The hard limit on a move's nodes, as a multiple of the soft one.
 const HARD_NODES: u64 = 40;
 
-pub(super) struct Player {
+pub(super) struct NodePlayer {
     searcher: Searcher,
     job: Job,
 }
 
-impl Player {
+impl NodePlayer {
     /// A player that starts no iteration after `nodes` nodes.
     pub fn new(network: &Arc<Network>, nodes: u32) -> Result<Self> {
         // A small table stays in the cache.

@@ -2,8 +2,8 @@
 
 use shakmaty::Color;
 
-use super::games::{Record, Turn};
-use super::player::Player;
+use super::games::{PlayedGame, ScoredMove};
+use super::player::NodePlayer;
 use crate::board::{Board, Move};
 use crate::cpu::SCALAR;
 use crate::search::Score;
@@ -17,7 +17,7 @@ const DRAW_PLIES: usize = 12;
 const DRAW_FROM_PLY: usize = 40;
 
 /// The winner, or `None` for a draw.
-type Outcome = Option<Color>;
+type Winner = Option<Color>;
 
 /// How a game is run.
 #[derive(Clone, Copy)]
@@ -35,12 +35,12 @@ impl Referee {
     pub const MATCH: Self = Self { adjudicate: true, reject_lopsided: false, stride: 1 };
 
     /// Plays from `start`. The `players` take turns, so a single one plays both sides.
-    pub fn play(self, start: Board, players: &mut [Player]) -> Option<Record> {
-        players.iter_mut().for_each(Player::new_game);
-        let mut game = Game { board: start, earlier_keys: Vec::new(), turns: Vec::new() };
+    pub fn play(self, start: Board, players: &mut [NodePlayer]) -> Option<PlayedGame> {
+        players.iter_mut().for_each(NodePlayer::new_game);
+        let mut game = GameInProgress { board: start, earlier_keys: Vec::new(), moves: Vec::new() };
         let (mut nodes, mut forecast) = (0, Forecast::default());
         let winner = loop {
-            let (mover, ply) = (game.board.turn(), game.turns.len());
+            let (mover, ply) = (game.board.turn(), game.moves.len());
             let player = &mut players[ply % players.len()];
             let Some((line, spent)) = player.think(&game.board, &game.earlier_keys) else {
                 break game.board.in_check().then_some(!mover);
@@ -63,19 +63,19 @@ impl Referee {
             }
         };
         let result = winner.map_or(1, |winner| winner.fold_wb(2, 0));
-        Some(Record { start, turns: game.turns, result, nodes })
+        Some(PlayedGame { start, moves: game.moves, result, nodes })
     }
 }
 
-struct Game {
+struct GameInProgress {
     board: Board,
     earlier_keys: Vec<u64>,
-    turns: Vec<Turn>,
+    moves: Vec<ScoredMove>,
 }
 
-impl Game {
+impl GameInProgress {
     fn play(&mut self, mv: Move, score: Option<i16>) {
-        self.turns.push(Turn { mv, score });
+        self.moves.push(ScoredMove { mv, score });
         self.earlier_keys.push(self.board.key());
         self.board = self.board.play(SCALAR, mv);
         if self.board.halfmove_clock() == 0 {
@@ -104,13 +104,13 @@ impl Game {
 /// What the latest scores have all pointed to, and since which ply.
 #[derive(Default)]
 struct Forecast {
-    outcome: Option<Outcome>,
+    outcome: Option<Winner>,
     since: usize,
 }
 
 impl Forecast {
     /// Takes in a score, and gives the outcome once it has stood for long enough.
-    fn update(&mut self, mover: Color, score: Score, ply: usize) -> Option<Outcome> {
+    fn update(&mut self, mover: Color, score: Score, ply: usize) -> Option<Winner> {
         let outcome = match score.abs() {
             WIN_SCORE.. => Some(Some(if score > 0 { mover } else { !mover })),
             ..=DRAW_SCORE => Some(None),

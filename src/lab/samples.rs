@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 use shakmaty::{Bitboard, Color, Role, Square};
 
-use super::games::Record;
+use super::games::PlayedGame;
 use crate::board::{Board, Piece};
 use crate::cpu::SCALAR;
 use crate::eval::bare_king_score;
@@ -17,7 +17,7 @@ const INHERITED_PLIES: usize = 2;
 
 /// How a position's target is mixed.
 #[derive(Clone, Copy, Debug)]
-pub struct Target {
+pub struct TargetMix {
     /// The share of what happened next, as against the position's own search.
     pub future_share: f32,
     /// How slowly later scores fade from that future: 0 is the next score alone, 1 the result.
@@ -72,12 +72,12 @@ pub(super) fn sigmoid(logit: f32) -> f32 {
     1.0 / (1.0 + (-logit).exp())
 }
 
-impl Target {
+impl TargetMix {
     /// Adds the game's quiet positions to `samples`. The network is never asked about a position in
     /// check, and captures are the search's business.
-    pub(super) fn extract(self, game: &Record, samples: &mut Vec<Sample>) {
+    pub(super) fn extract(self, game: &PlayedGame, samples: &mut Vec<Sample>) {
         let (mut board, mut keys) = (game.start, Vec::new());
-        for (turn, target) in game.turns.iter().zip(self.of_turns(game)) {
+        for (turn, target) in game.moves.iter().zip(self.of_moves(game)) {
             if !board.is_legal(SCALAR, turn.mv) {
                 return;
             }
@@ -95,11 +95,11 @@ impl Target {
     }
 
     /// The target before each turn, for its mover. There is none where a mate has been seen.
-    pub(super) fn of_turns(self, game: &Record) -> Vec<Option<f32>> {
-        let white_ends = game.start.turn().is_white() == (game.turns.len() % 2 == 1);
+    pub(super) fn of_moves(self, game: &PlayedGame) -> Vec<Option<f32>> {
+        let white_ends = game.start.turn().is_white() == (game.moves.len() % 2 == 1);
         let mut future = f32::from(if white_ends { game.result } else { 2 - game.result }) / 2.0;
-        let (mut targets, mut next_search) = (vec![None; game.turns.len()], game.turns.len());
-        for (ply, turn) in game.turns.iter().enumerate().rev() {
+        let (mut targets, mut next_search) = (vec![None; game.moves.len()], game.moves.len());
+        for (ply, turn) in game.moves.iter().enumerate().rev() {
             if let Some(score) = turn.score {
                 let searched = sigmoid(f32::from(score) / SCALE);
                 let mut target = searched + self.future_share * (future - searched);

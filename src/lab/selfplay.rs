@@ -7,9 +7,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use indicatif::ProgressBar;
 
 use super::games::GameWriter;
-use super::player::Player;
+use super::player::NodePlayer;
 use super::referee::Referee;
-use super::{Openings, Result};
+use super::{OpeningSet, Result};
 use crate::eval::Network;
 
 /// So that the network also sees how won games are finished.
@@ -25,7 +25,7 @@ pub struct SelfPlay<'a> {
     /// same, so it pays to search few in each game, and to play more games.
     pub stride: usize,
     /// Where games start.
-    pub openings: &'a Openings,
+    pub openings: &'a OpeningSet,
 }
 
 impl SelfPlay<'_> {
@@ -33,7 +33,7 @@ impl SelfPlay<'_> {
     pub fn run(&self, folder: &Path, positions: u64, bar: &ProgressBar) -> Result<()> {
         let played = AtomicU64::new(0);
         let play = |_: rayon::BroadcastContext| {
-            let mut players = [Player::new(&self.network, self.nodes)?];
+            let mut players = [NodePlayer::new(&self.network, self.nodes)?];
             let mut writer = GameWriter::create(folder, self.network.checksum(), self.nodes)?;
             let mut dice = fastrand::Rng::new();
             while played.load(Relaxed) < positions {

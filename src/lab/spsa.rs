@@ -8,9 +8,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use fastrand::Rng;
 
-use super::player::Player;
+use super::player::NodePlayer;
 use super::referee::Referee;
-use super::{Openings, Result};
+use super::{OpeningSet, Result};
 use crate::eval::Network;
 use crate::search::{Tunable, Tunables};
 
@@ -26,7 +26,7 @@ pub struct Spsa<'a> {
     /// The nodes of each move. The limit is hard, as a soft one would reward long iterations.
     pub nodes: u32,
     /// Where games start.
-    pub openings: &'a Openings,
+    pub openings: &'a OpeningSet,
 }
 
 /// The tunables, with the values that they have come to.
@@ -41,7 +41,7 @@ impl Spsa<'_> {
         let lock = || -> MutexGuard<Tuned> { tuned.lock().unwrap_or_else(PoisonError::into_inner) };
         let begun = AtomicU64::new(0);
         let play = |_: rayon::BroadcastContext| {
-            let player = || Player::exact(&self.network, self.nodes);
+            let player = || NodePlayer::exact(&self.network, self.nodes);
             let (mut players, mut dice) = ([player()?, player()?], Rng::new());
             while let number = begun.fetch_add(1, Relaxed)
                 && number < pairs
@@ -64,7 +64,7 @@ impl Spsa<'_> {
     }
 
     /// The first player's wins less its losses.
-    fn play_pair(&self, players: &mut [Player; 2], dice: &mut Rng) -> f64 {
+    fn play_pair(&self, players: &mut [NodePlayer; 2], dice: &mut Rng) -> f64 {
         loop {
             let start = self.openings.pick(dice);
             let referee = Referee { reject_lopsided: true, ..Referee::MATCH };

@@ -3,8 +3,8 @@ use std::sync::Arc;
 
 use indicatif::ProgressBar;
 
-use super::games::{GameFile, GameWriter, Record, Turn};
-use super::player::Player;
+use super::games::{GameFile, GameWriter, PlayedGame, ScoredMove};
+use super::player::NodePlayer;
 use super::referee::Referee;
 use super::samples::{SCALE, Sample, sigmoid};
 use super::wdl_fit::{Observation, most_likely};
@@ -39,14 +39,14 @@ fn bucketed(width: usize) -> Shape {
     }
 }
 
-fn records() -> Vec<Record> {
+fn records() -> Vec<PlayedGame> {
     let record = |game: Vec<(shakmaty::Chess, shakmaty::Move)>| {
-        let turn = |(ply, (_, mv)): (usize, &(_, _))| Turn {
+        let turn = |(ply, (_, mv)): (usize, &(_, _))| ScoredMove {
             mv: Move::from_shakmaty(*mv),
             score: (ply % 3 == 0).then_some(70 - ply as i16),
         };
-        let turns = game.iter().enumerate().map(turn).collect();
-        Record { start: Board::from_position(&game[0].0), turns, result: 2, nodes: 1 << 40 }
+        let moves = game.iter().enumerate().map(turn).collect();
+        PlayedGame { start: Board::from_position(&game[0].0), moves, result: 2, nodes: 1 << 40 }
     };
     random_games(6).into_iter().map(record).collect()
 }
@@ -99,11 +99,11 @@ fn growing_a_network_keeps_its_scores() {
 #[test]
 fn targets_are_for_the_mover() {
     let scores = [Some(400), Some(0), None, None, None, Some(-31_990)];
-    let turns = scores.map(|score| Turn { mv: Move::NONE, score }).to_vec();
+    let moves = scores.map(|score| ScoredMove { mv: Move::NONE, score }).to_vec();
     let black_to_move = board("4k3/8/8/8/8/8/4P3/4K3 b - - 0 1");
-    let game = Record { start: black_to_move, turns, result: 0, nodes: 0 };
+    let game = PlayedGame { start: black_to_move, moves, result: 0, nodes: 0 };
     let percents = |future_share, lambda| -> Vec<_> {
-        let targets = Target { future_share, lambda }.of_turns(&game).into_iter();
+        let targets = TargetMix { future_share, lambda }.of_moves(&game).into_iter();
         targets.map(|target| target.map(|target| (100.0 * target).round() as u8)).collect()
     };
     assert_eq!(percents(0.0, 0.7), [Some(73), Some(50), Some(50), Some(50), None, None]);
@@ -135,7 +135,7 @@ fn a_file_cut_anywhere_keeps_its_whole_games() {
 #[test]
 fn the_referee_scores_mates_and_draws() {
     let result = |fen| {
-        let player = Player::new(&Network::embedded(), 2000).unwrap();
+        let player = NodePlayer::new(&Network::embedded(), 2000).unwrap();
         let referee = Referee { adjudicate: false, ..Referee::MATCH };
         referee.play(board(fen), &mut [player]).unwrap().result
     };
@@ -155,7 +155,7 @@ fn equal_players_tie_and_more_nodes_win() {
             nodes,
             tunables: Tunables::DEFAULT,
         });
-        let duel = Duel { contestants, openings: &Openings::default(), seed: 1 };
+        let duel = Duel { contestants, openings: &OpeningSet::default(), seed: 1 };
         with_threads(2, || duel.run(4, &ProgressBar::hidden())).unwrap().unwrap()
     };
     assert_eq!(standing([50, 50]).pairs, [0, 0, 4, 0, 0]);
@@ -175,7 +175,7 @@ fn the_loop_resumes_without_playing_its_games_again() {
         width: None,
         king_buckets: Some(4),
         output_buckets: 8,
-        target: Target { future_share: 0.2, lambda: 0.7 },
+        target: TargetMix { future_share: 0.2, lambda: 0.7 },
         training: Training { passes: 1, ..TRAINING },
     };
     let generation = || {
@@ -187,7 +187,7 @@ fn the_loop_resumes_without_playing_its_games_again() {
             warn: &|text| panic!("{text}"),
         };
         let (number, weights) = cycle.resume(None).unwrap();
-        with_threads(2, || cycle.advance(number, &weights, &Openings::default()))
+        with_threads(2, || cycle.advance(number, &weights, &OpeningSet::default()))
             .unwrap()
             .unwrap()
             .0
@@ -208,7 +208,7 @@ fn the_loop_resumes_without_playing_its_games_again() {
 fn a_bad_opening_is_named_by_its_line() {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, "\u{feff}4k3/8/8/8/8/8/4P3/4K3 w - - 0 1\r\n\r\n4k3/8 w - -\r\n").unwrap();
-    assert!(Openings::load(file.path()).err().unwrap().to_string().contains("line 3"));
+    assert!(OpeningSet::load(file.path()).err().unwrap().to_string().contains("line 3"));
 }
 
 #[test]
@@ -243,14 +243,14 @@ fn a_file_cut_inside_its_header_gets_a_warning() {
 fn no_model_is_fitted_to_a_handful_of_games() {
     let contestant =
         Contestant { network: Network::embedded(), nodes: 10, tunables: Tunables::DEFAULT };
-    let fit = || fit_wdl(&contestant, &Openings::default(), 2, &ProgressBar::hidden());
+    let fit = || fit_wdl(&contestant, &OpeningSet::default(), 2, &ProgressBar::hidden());
     assert!(matches!(with_threads(1, fit).unwrap(), Err(LabError::TooFewWins(_))));
 }
 
 #[cfg(feature = "tune")]
 #[test]
 fn tuning_moves_the_numbers_within_their_ranges_and_leaves_the_clock_alone() {
-    let openings = Openings::default();
+    let openings = OpeningSet::default();
     let spsa = Spsa { network: Network::embedded(), nodes: 100, openings: &openings };
     let reported = std::sync::Mutex::new(Vec::new());
     let tuned = spsa.run(30, &|pairs, _| reported.lock().unwrap().push(pairs)).unwrap();

@@ -3,10 +3,10 @@
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use super::games::Record;
-use super::player::Player;
+use super::games::PlayedGame;
+use super::player::NodePlayer;
 use super::referee::Referee;
-use super::{Contestant, LabError, Openings, Result};
+use super::{Contestant, LabError, OpeningSet, Result};
 use crate::cpu::SCALAR;
 use crate::eval::WdlModel;
 
@@ -25,12 +25,12 @@ pub(super) struct Observation {
 /// The most likely model for so many games of `contestant` against itself.
 pub fn fit_wdl(
     contestant: &Contestant,
-    openings: &Openings,
+    openings: &OpeningSet,
     games: u64,
     bar: &ProgressBar,
 ) -> Result<WdlModel> {
     let play = |seed| {
-        let player = Player::new(&contestant.network, contestant.nodes)?;
+        let player = NodePlayer::new(&contestant.network, contestant.nodes)?;
         let start = openings.pick(&mut fastrand::Rng::with_seed(seed));
         let game = Referee::MATCH.play(start, &mut [player]);
         bar.inc(1);
@@ -44,8 +44,8 @@ pub fn fit_wdl(
     Ok(most_likely(&games.iter().flatten().flat_map(observe).collect::<Vec<_>>()))
 }
 
-fn observe(game: &Record) -> impl Iterator<Item = Observation> {
-    let observations = game.turns.iter().scan(game.start, |board, turn| {
+fn observe(game: &PlayedGame) -> impl Iterator<Item = Observation> {
+    let observations = game.moves.iter().scan(game.start, |board, turn| {
         let points = board.turn().fold_wb(game.result, 2 - game.result);
         let observation = turn.score.map(|score| Observation {
             score: score.into(),

@@ -1,9 +1,9 @@
 //! Gradient descent on the processor.
 
 mod backprop;
+mod factoriser;
 mod model;
 mod optimiser;
-mod sharing;
 
 use indicatif::ProgressBar;
 use rayon::prelude::*;

@@ -3,8 +3,8 @@
 use bytemuck::Zeroable;
 use rayon::prelude::*;
 
+use super::factoriser::{Factor, factors};
 use super::model::{Layer, MAX_WEIGHT, Model, TILE, Tile};
-use super::sharing::{Factor, factors};
 use crate::cpu::{Cpu, Level, dispatch};
 
 const MOMENTUM: f32 = 0.9;

@@ -1,0 +1,35 @@
+//! What can go wrong in the lab.
+
+use std::path::{Path, PathBuf};
+
+/// Why the lab cannot go on.
+#[derive(Debug, thiserror::Error)]
+pub enum LabError {
+    /// A file or folder is missing, unreadable or not what it should be.
+    #[error("{}: {cause}", path.display())]
+    File {
+        /// Which one.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// Threads or memory could not be had.
+    #[error("the lab cannot start: {0}")]
+    Resources(String),
+    /// Training was asked for before any self-play.
+    #[error("there are no games to learn from")]
+    NoGames,
+    /// The games say too little about what a score is worth.
+    #[error("only {0} games were decisive, which is too few to fit a model to")]
+    TooFewWins(usize),
+}
+
+impl LabError {
+    /// For `map_err`: blames the file at `path`.
+    pub(super) fn at<E: ToString>(path: &Path) -> impl Fn(E) -> Self {
+        move |cause| Self::File { path: path.into(), cause: cause.to_string() }
+    }
+}
+
+/// What the lab's steps return.
+pub type Result<T> = std::result::Result<T, LabError>;
