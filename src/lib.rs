@@ -4,6 +4,7 @@
 
 mod board;
 mod cli;
+mod coach;
 mod cpu;
 mod engine;
 mod eval;

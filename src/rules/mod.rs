@@ -3,23 +3,19 @@
 //! `notation` turns text into the move that was meant, `resolve` finds it among the legal moves,
 //! and `diagnose` gives the [`Reason`] when it is not there.
 
-mod diagnose;
+pub(crate) mod diagnose;
 mod ending;
 mod error;
 mod fen;
 mod game;
-pub mod king;
-pub mod kpk;
 pub mod notation;
-pub mod pawn_endings;
 mod reason;
-mod resolve;
+pub(crate) mod resolve;
 mod spell;
-pub mod touch;
 pub mod words;
 
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 pub use ending::{DrawClaim, Ending, Side};
 pub use error::{FenError, Illegality, MoveError};

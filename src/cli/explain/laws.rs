@@ -2,7 +2,7 @@
 
 use shakmaty::{CastlingSide, Chess, Color, Move, Position};
 
-use crate::rules::king::{barred_flights, king, pins, victim, ways_out};
+use crate::coach::king::{barred_flights, king, pins, victim, ways_out};
 use crate::rules::words::{Man, list, player_name, role_name, wing_name};
 use crate::rules::{Ending, Game, MoveError, Reason};
 
@@ -120,7 +120,7 @@ fn spelled(game: &Game, moves: impl IntoIterator<Item = Move>) -> Vec<String> {
 
 fn pin_lines(position: &Chess, color: Color) -> Vec<String> {
     let (owner, king) = (player_name(color), king(position, color).square);
-    let line = |pin: crate::rules::king::Pin| {
+    let line = |pin: crate::coach::king::Pin| {
         let (role, square) = (role_name(pin.man.piece.role), pin.man.square);
         format!("{owner}'s {role} on {square} is pinned to the king on {king} by {}.", pin.by)
     };

@@ -2,9 +2,9 @@
 
 use shakmaty::{Bitboard, Chess, Color, Move, Position, Role, attacks};
 
-use crate::rules::king::king;
-use crate::rules::kpk::Kpk;
-use crate::rules::pawn_endings::{Chase, Opposition, Race, races};
+use crate::coach::explain::kpk::Kpk;
+use crate::coach::explain::pawn_endings::{Chase, Opposition, Race, races};
+use crate::coach::king::king;
 use crate::rules::san;
 use crate::rules::words::player_name;
 

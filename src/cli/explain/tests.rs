@@ -6,7 +6,7 @@ use shakmaty::{CastlingMode, Chess, Color, Position, PositionError, Setup, Squar
 use shakmaty_syzygy::{Tablebase, Wdl};
 
 use super::pawns::{opposition, passed_pawns};
-use crate::rules::kpk::{Kpk, LONGEST_WAIT};
+use crate::coach::explain::kpk::{Kpk, LONGEST_WAIT};
 use crate::rules::words::player_name;
 use crate::rules::{Game, read_move};
 

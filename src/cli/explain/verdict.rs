@@ -3,8 +3,8 @@
 use shakmaty::{Color, Position};
 
 use crate::cli::terminal;
+use crate::coach::explain::kpk::Kpk;
 use crate::engine::{Engine, Limits, Score};
-use crate::rules::kpk::Kpk;
 use crate::rules::words::player_name;
 use crate::rules::{Game, san_line};
 

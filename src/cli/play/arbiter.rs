@@ -2,7 +2,7 @@
 
 use shakmaty::{Chess, Move, Position, Square};
 
-use crate::rules::touch::{Duty, Touches};
+use crate::coach::play::touch::{Duty, Touches};
 use crate::rules::words::{Man, list};
 
 #[derive(Default)]

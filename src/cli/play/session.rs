@@ -10,8 +10,8 @@ use super::opponent::Opponent;
 use super::scoresheet::Scoresheet;
 use super::screen::{Answer, Screen};
 use crate::cli::{Error, Result};
+use crate::coach::play::touch::Offence;
 use crate::formats::pgn::move_number;
-use crate::rules::touch::Offence;
 use crate::rules::words::{Man, excerpt, list, player_name};
 use crate::rules::{DrawClaim, Game, MoveError, Reason};
 

@@ -3,18 +3,16 @@
 mod fen;
 mod game;
 mod notation;
-mod pawn_endings;
-mod properties;
+pub mod properties;
 mod reasons;
-mod touch;
 
 use super::Game;
 
-const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
+pub const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 
 /// The game that starts at `fen` and goes on with `moves`.
 #[track_caller]
-fn game(fen: &str, moves: &str) -> Game {
+pub fn game(fen: &str, moves: &str) -> Game {
     let mut game = Game::from_fen(fen, false).unwrap();
     for text in moves.split_whitespace() {
         game.play(text).unwrap();

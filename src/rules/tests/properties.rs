@@ -2,11 +2,9 @@
 
 use fastrand::Rng;
 use shakmaty::san::SanPlus;
-use shakmaty::{CastlingSide, Chess, Move, Position, Role, Square};
+use shakmaty::{CastlingSide, Move, Position, Role, Square};
 
 use super::START;
-use crate::rules::king::{pins, ways_out};
-use crate::rules::touch::{Offence, Touches};
 use crate::rules::words::Man;
 use crate::rules::{Game, MoveError, Reason, diagnose, is_null_move};
 
@@ -19,7 +17,7 @@ const OPENINGS: [&str; 5] = [
 ];
 
 /// Calls `check` in each position of some random games.
-fn in_random_games(seed: u64, mut check: impl FnMut(&Game, &mut Rng)) {
+pub fn in_random_games(seed: u64, mut check: impl FnMut(&Game, &mut Rng)) {
     let mut rng = Rng::with_seed(seed);
     for (round, fen) in OPENINGS.iter().cycle().take(60).enumerate() {
         let mut game = Game::from_fen(fen, false).unwrap();
@@ -123,38 +121,6 @@ fn every_legal_move_and_fen_reads_back() {
 }
 
 #[test]
-fn blocks_block_and_pinned_men_stay_on_their_line() {
-    in_random_games(5, |game, _| {
-        let position: &Chess = game.position();
-        let king = position.board().king_of(position.turn()).unwrap();
-        if position.is_check() {
-            for m in ways_out(position).blocks {
-                let checker = position.checkers().single_square().unwrap();
-                assert!(shakmaty::attacks::between(king, checker).contains(m.to()));
-            }
-        }
-        for pin in pins(position, position.turn()) {
-            for m in position.legal_moves().iter().filter(|m| m.from() == Some(pin.man.square)) {
-                assert!(shakmaty::attacks::aligned(king, pin.by.square, m.to()));
-            }
-        }
-    });
-}
-
-#[test]
-fn no_touches_leave_a_player_without_a_move() {
-    in_random_games(6, |game, rng| {
-        let position = game.position();
-        let mut touches = Touches::default();
-        for _ in 0..4 {
-            let square = rng.choice(position.board().occupied()).unwrap();
-            touches.add(Man::at(position.board(), square).unwrap());
-            assert_eq!(touches.allowed(position).is_empty(), position.legal_moves().is_empty());
-        }
-    });
-}
-
-#[test]
 fn mangled_text_is_refused_or_gives_a_sound_game() {
     let alphabet: Vec<char> = "kqrbnpKQRBNP12345678/ wb-_acdefghx=O0♘–é".chars().collect();
     let mut accepted = 0;
@@ -180,13 +146,7 @@ fn mangled_text_is_refused_or_gives_a_sound_game() {
         for text in game.legal_moves().into_iter().map(mangle) {
             match game.parse_move(&text) {
                 Ok(m) => assert!(game.position().is_legal(m) && !is_null_move(&text)),
-                Err(MoveError::Illegal(_, why)) => {
-                    if let Some(Offence::Unreplaced(m)) =
-                        Offence::of(game.position(), &text, &why.0)
-                    {
-                        assert!(game.position().is_legal(m));
-                    }
-                }
+                Err(MoveError::Illegal(..)) => {}
                 Err(error) => assert!(matches!(error, MoveError::Unreadable(_))),
             }
         }

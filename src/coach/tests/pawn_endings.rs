@@ -1,8 +1,8 @@
 use shakmaty::{Bitboard, Color, Square};
 
-use super::game;
-use crate::rules::kpk::Kpk;
-use crate::rules::pawn_endings::{Chase, Opposition, Race, races};
+use crate::coach::explain::kpk::Kpk;
+use crate::coach::explain::pawn_endings::{Chase, Opposition, Race, races};
+use crate::rules::tests::game;
 
 fn race(fen: &str) -> Race {
     races(game(fen, "").position())[0]

@@ -4,8 +4,8 @@
 
 use shakmaty::{Bitboard, Chess, Color, File, Position, Rank, Square};
 
-use super::king::king;
-use super::words::Man;
+use crate::coach::king::king;
+use crate::rules::words::Man;
 
 /// The race between a passed pawn and the enemy king.
 #[derive(Clone, Copy, Debug)]

@@ -4,11 +4,11 @@ use std::fmt;
 
 use shakmaty::{CastlingSide, Chess, Move, Position, Role, Square};
 
-use super::king::{king, victim};
-use super::notation::{self, Notation, Step};
-use super::resolve::{castling_meant, resolve};
-use super::words::{Man, wing_name};
-use super::{Reason, diagnose};
+use crate::coach::king::{king, victim};
+use crate::rules::notation::{self, Notation, Step};
+use crate::rules::resolve::{castling_meant, resolve};
+use crate::rules::words::{Man, wing_name};
+use crate::rules::{Reason, diagnose};
 
 /// The men that the player to move has touched, in order.
 #[derive(Clone, Debug, Default)]

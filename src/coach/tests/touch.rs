@@ -1,7 +1,7 @@
 use shakmaty::Position;
 
-use super::{START, game};
-use crate::rules::touch::{Offence, Touches};
+use crate::coach::play::touch::{Offence, Touches};
+use crate::rules::tests::{START, game};
 use crate::rules::words::Man;
 use crate::rules::{Game, MoveError};
 

@@ -2,8 +2,8 @@
 
 use shakmaty::{Bitboard, Chess, Color, Move, Position, Role, Square, attacks};
 
-use super::words::Man;
-use super::{Reason, diagnose};
+use crate::rules::words::Man;
+use crate::rules::{Reason, diagnose};
 
 /// The legal answers to a check.
 #[derive(Debug, Default)]

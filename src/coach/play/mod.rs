@@ -1,0 +1,3 @@
+//! A game between a person and the engine.
+
+pub mod touch;

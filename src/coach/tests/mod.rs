@@ -1,0 +1,5 @@
+//! Tests of the explanations and the arbiter.
+
+mod pawn_endings;
+mod properties;
+mod touch;
