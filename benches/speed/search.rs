@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use jadoube::internal::cpu::Level;
 use jadoube::internal::eval::Network;
-use jadoube::internal::search::{Budget, Job, Searcher, Table};
+use jadoube::internal::search::{Budget, Job, Searcher, TranspositionTable};
 
 use crate::{KIWIPETE, Rival, board, race};
 
@@ -16,7 +16,11 @@ pub fn run() {
 }
 
 fn search(level: Level) -> u64 {
-    let job = Job::new(board(KIWIPETE), Network::embedded(), Arc::new(Table::new(16).unwrap()));
+    let job = Job::new(
+        board(KIWIPETE),
+        Network::embedded(),
+        Arc::new(TranspositionTable::new(16).unwrap()),
+    );
     let job = Job { level, budget: Budget { depth: Some(DEPTH), ..Budget::default() }, ..job };
     Searcher::new().run(&job, 0, &mut |_| {});
     job.control.nodes()

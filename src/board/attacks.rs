@@ -1,4 +1,4 @@
-//! The squares that each man attacks. All tables are built at compile time.
+//! The squares that each piece attacks. All tables are built at compile time.
 //!
 //! With a fast `pext`, a slider is looked up one line at a time, which needs 128 KiB of tables and
 //! leaves the cache to the network. Other processors use shakmaty's magic bitboards.
@@ -80,7 +80,7 @@ fn along(cpu: impl Cpu, square: Square, line: usize, occupied: Bitboard) -> Opti
     Some(Bitboard(LINE_ATTACKS[square as usize][line][slot as usize & 63]))
 }
 
-/// A rook's attacks, up to and including the first man in each direction.
+/// A rook's attacks, up to and including the first piece in each direction.
 #[inline(always)]
 pub fn rook(cpu: impl Cpu, square: Square, occupied: Bitboard) -> Bitboard {
     match (along(cpu, square, 0, occupied), along(cpu, square, 1, occupied)) {
@@ -89,7 +89,7 @@ pub fn rook(cpu: impl Cpu, square: Square, occupied: Bitboard) -> Bitboard {
     }
 }
 
-/// A bishop's attacks, up to and including the first man in each direction.
+/// A bishop's attacks, up to and including the first piece in each direction.
 #[inline(always)]
 pub fn bishop(cpu: impl Cpu, square: Square, occupied: Bitboard) -> Bitboard {
     match (along(cpu, square, 2, occupied), along(cpu, square, 3, occupied)) {

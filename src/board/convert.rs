@@ -44,11 +44,11 @@ impl Board {
 
     /// The same position for shakmaty to write or validate, at move 1.
     pub fn to_setup(&self) -> Setup {
-        let men = self.occupied().into_iter().filter_map(|square| {
+        let pieces = self.occupied().into_iter().filter_map(|square| {
             self.piece_at(square).map(|piece| (square, piece.role().of(piece.color())))
         });
         Setup {
-            board: men.collect(),
+            board: pieces.collect(),
             turn: self.turn,
             castling_rights: self.castling_rooks,
             ep_square: self.ep_square,

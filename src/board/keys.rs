@@ -11,7 +11,7 @@ static PIECES: [u64; Piece::COUNT * 64] = random_keys(1_000);
 static CASTLING_ROOKS: [u64; 64] = random_keys(2_000);
 static EP_FILES: [u64; 8] = random_keys(3_000);
 
-/// The key of a man on a square.
+/// The key of a piece on a square.
 #[inline(always)]
 pub const fn piece(piece: Piece, square: Square) -> u64 {
     PIECES[piece as usize * 64 + square as usize]

@@ -12,7 +12,7 @@ pub struct Layout {
     /// The squares of each role, then of each colour. Together they fill one vector register.
     pub(super) sets: [u64; 8],
     pub(super) checkers: Bitboard,
-    /// The mover's men that shield their king from a slider.
+    /// The mover's pieces that shield their king from a slider.
     pub(super) pinned: Bitboard,
     pub(super) castling_rooks: Bitboard,
     pub(super) halfmove_clock: u16,
@@ -56,7 +56,7 @@ impl Layout {
         self.castling_rooks
     }
 
-    /// The men that give check.
+    /// The pieces that give check.
     #[inline(always)]
     pub fn checkers(&self) -> Bitboard {
         self.checkers
@@ -68,25 +68,25 @@ impl Layout {
         self.checkers.any()
     }
 
-    /// All men.
+    /// All pieces.
     #[inline(always)]
     pub fn occupied(&self) -> Bitboard {
         self.by_color(Color::Black) | self.by_color(Color::White)
     }
 
-    /// One side's men.
+    /// One side's pieces.
     #[inline(always)]
     pub fn by_color(&self, color: Color) -> Bitboard {
         Bitboard(self.sets[color_set(color)])
     }
 
-    /// Both sides' men of one kind.
+    /// Both sides' pieces of one kind.
     #[inline(always)]
     pub fn by_role(&self, role: Role) -> Bitboard {
         Bitboard(self.sets[role_set(role)])
     }
 
-    /// One side's men of one kind.
+    /// One side's pieces of one kind.
     #[inline(always)]
     pub fn pieces(&self, color: Color, role: Role) -> Bitboard {
         self.by_color(color) & self.by_role(role)
@@ -110,7 +110,7 @@ impl Layout {
 
     /// Whether `color` has more than king and pawns.
     #[inline(always)]
-    pub fn has_pieces(&self, color: Color) -> bool {
+    pub fn has_non_pawns(&self, color: Color) -> bool {
         (self.by_color(color) & !self.by_role(Role::Pawn)).more_than_one()
     }
 
@@ -126,7 +126,7 @@ impl Layout {
         !(knights | bishops).more_than_one() || (knights.is_empty() && one_shade)
     }
 
-    /// Both sides' men that attack `square`, if only `occupied` blocked the sliders.
+    /// Both sides' pieces that attack `square`, if only `occupied` blocked the sliders.
     #[inline(always)]
     pub fn attackers(&self, cpu: impl Cpu, square: Square, occupied: Bitboard) -> Bitboard {
         (attacks::pawn(Color::White, square) & self.pieces(Color::Black, Role::Pawn))

@@ -34,7 +34,7 @@ impl Layout {
         next
     }
 
-    /// The same men with the other side to move. Its checks and pins are yet to be found.
+    /// The same pieces with the other side to move. Its checks and pins are yet to be found.
     #[inline(always)]
     pub(super) fn handed_over(&self) -> Self {
         let halfmove_clock = self.halfmove_clock.saturating_add(1);

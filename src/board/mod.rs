@@ -13,81 +13,19 @@ mod moves;
 mod perft;
 mod piece;
 mod play;
+mod position;
 mod repetitions;
 mod see;
 #[cfg(test)]
 pub(crate) mod tests;
 mod threats;
 
-use std::ops::Deref;
-
-use shakmaty::{Color, Role, Square};
-
 pub use layout::Layout;
 pub use movegen::{MAX_MOVES, MoveList};
 pub use moves::Move;
 pub use perft::{divide, perft};
 pub use piece::Piece;
+pub use position::Board;
 pub use repetitions::Repetitions;
 pub use see::exchange_value;
 pub use threats::Threats;
-
-/// A [`Layout`] with what the search looks up all the time: the man on each square, and the keys.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(C, align(64))]
-pub struct Board {
-    squares: [Option<Piece>; 64],
-    layout: Layout,
-    key: u64,
-    pawn_key: u64,
-    non_pawn_keys: [u64; 2],
-}
-
-impl Deref for Board {
-    type Target = Layout;
-
-    #[inline(always)]
-    fn deref(&self) -> &Layout {
-        &self.layout
-    }
-}
-
-impl Board {
-    /// The Zobrist key of everything but the move counter.
-    #[inline(always)]
-    pub fn key(&self) -> u64 {
-        self.key
-    }
-
-    /// The Zobrist key of the pawns alone.
-    #[inline(always)]
-    pub fn pawn_key(&self) -> u64 {
-        self.pawn_key
-    }
-
-    /// The Zobrist key of one side's king and pieces.
-    #[inline(always)]
-    pub fn non_pawn_key(&self, color: Color) -> u64 {
-        self.non_pawn_keys[color as usize]
-    }
-
-    /// What stands on `square`.
-    #[inline(always)]
-    pub fn piece_at(&self, square: Square) -> Option<Piece> {
-        self.squares[square as usize]
-    }
-
-    /// The man that makes `mv`, which must be a move of this position.
-    #[inline(always)]
-    pub fn mover(&self, mv: Move) -> Piece {
-        debug_assert!(self.piece_at(mv.from()).is_some());
-        self.piece_at(mv.from()).unwrap_or(Piece::WhiteKing)
-    }
-
-    /// What `mv` captures.
-    #[inline(always)]
-    pub fn victim(&self, mv: Move) -> Option<Role> {
-        // Only en passant captures onto an empty square.
-        mv.is_capture().then(|| self.piece_at(mv.to()).map_or(Role::Pawn, Piece::role))
-    }
-}

@@ -18,7 +18,7 @@ pub type MoveList = ArrayVec<Move, MAX_MOVES>;
 
 /// Takes moves a set at a time.
 trait Sink {
-    /// One man's moves. Those that land on `victims` are captures.
+    /// One piece's moves. Those that land on `victims` are captures.
     fn piece(&mut self, from: Square, targets: Bitboard, victims: Bitboard);
     /// Moves of one kind that all advance the square index by `step`.
     fn alike(&mut self, targets: Bitboard, step: i32, kind: u16);
@@ -176,7 +176,7 @@ impl<'a, C: Cpu, const WHITE: bool> Generator<'a, C, WHITE> {
     fn run(&self, sink: &mut impl Sink) {
         let checkers = self.board.checkers;
         if !checkers.more_than_one() {
-            // In check, every man but the king must capture the checker or block it.
+            // In check, every piece but the king must capture the checker or block it.
             let answers = match checkers.first() {
                 Some(checker) => attacks::between(self.king, checker) | checker,
                 None => Bitboard::FULL,

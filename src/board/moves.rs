@@ -79,7 +79,7 @@ impl Move {
         self.0 & kind::MASK
     }
 
-    /// Whether it takes a man, en passant included.
+    /// Whether it takes a piece, en passant included.
     #[inline(always)]
     pub const fn is_capture(self) -> bool {
         self.0 & kind::CAPTURE != 0
@@ -118,7 +118,7 @@ impl Move {
         Some([Role::Knight, Role::Bishop, Role::Rook, Role::Queen][(self.0 as usize >> 12) & 3])
     }
 
-    /// Where the captured man stands.
+    /// Where the captured piece stands.
     #[inline(always)]
     pub const fn victim_square(self) -> Square {
         if self.is_en_passant() {

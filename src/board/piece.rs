@@ -1,8 +1,8 @@
-//! A coloured man in one byte.
+//! A coloured piece in one byte.
 
 use shakmaty::{Color, Role};
 
-/// One of the twelve kinds of men. As an enum it indexes tables with no bounds check.
+/// One of the twelve kinds of pieces. As an enum it indexes tables with no bounds check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
 #[allow(missing_docs)]
@@ -41,7 +41,7 @@ impl Piece {
         Self::WhiteKing,
     ];
 
-    /// The man of that colour and role.
+    /// The piece of that colour and role.
     #[inline(always)]
     pub const fn new(color: Color, role: Role) -> Self {
         Self::ALL[(role as usize - 1) * 2 + color as usize]

@@ -51,7 +51,7 @@ impl Board {
         self.key ^ keys::TURN ^ keys::piece(piece, mv.from()) ^ keys::piece(piece, mv.to()) ^ victim
     }
 
-    /// The next turn's board, whose squares and keys still show the men where they were.
+    /// The next turn's board, whose squares and keys still show the pieces where they were.
     #[inline(always)]
     fn with_layout(&self, layout: Layout) -> Self {
         let rights = keys::castling(self.castling_rooks ^ layout.castling_rooks)

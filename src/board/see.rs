@@ -1,11 +1,11 @@
-//! Static exchange evaluation: what a move wins once both sides have recaptured on its square.
+//! Static exchange evaluation (SEE): what a move wins once both sides have taken back.
 
 use shakmaty::Role;
 
 use super::{Board, Move, attacks};
 use crate::cpu::{Cpu, enter};
 
-/// What a man counts for in an exchange.
+/// What a piece counts for in an exchange.
 #[inline(always)]
 pub const fn exchange_value(role: Role) -> i32 {
     [100, 360, 360, 580, 1100, 0][role as usize - 1]
@@ -30,7 +30,7 @@ impl Board {
         balance >= 0 || enter!(cpu, { self.survives_recaptures(cpu, mv, balance) })
     }
 
-    /// Each side takes back with its cheapest man. `balance` is the mover's, had it lost its own.
+    /// Each side takes back with its cheapest piece. `balance` is the mover's, had it lost its own.
     #[inline(always)]
     fn survives_recaptures(&self, cpu: impl Cpu, mv: Move, mut balance: i32) -> bool {
         let to = mv.to();

@@ -1,7 +1,7 @@
 //! The board against shakmaty, on seeded random games.
 
 use shakmaty::fen::Fen;
-use shakmaty::{CastlingMode, Chess, Position, PositionError};
+use shakmaty::{CastlingMode, Chess, Position, PositionError, Role};
 
 use super::*;
 use crate::cpu::{Level, SCALAR, dispatch};

@@ -8,13 +8,13 @@ use crate::cpu::{Cpu, enter};
 /// The squares that the side not to move attacks.
 #[derive(Clone, Copy, Default)]
 pub struct Threats {
-    /// By any man.
+    /// By any piece.
     pub all: Bitboard,
     by_cheaper: [Bitboard; 6],
 }
 
 impl Threats {
-    /// The squares where a man of this role would be attacked by a cheaper one.
+    /// The squares where a piece of this role would be attacked by a cheaper one.
     #[inline(always)]
     pub fn by_cheaper_than(&self, role: Role) -> Bitboard {
         self.by_cheaper[role as usize - 1]
@@ -48,7 +48,7 @@ impl Board {
         })
     }
 
-    /// The squares from which a man of the mover's with this role would give check.
+    /// The squares from which a piece of the mover's with this role would give check.
     #[inline(always)]
     pub fn checking_squares(&self, cpu: impl Cpu, role: Role) -> Bitboard {
         let (king, occupied) = (self.king(!self.turn), self.occupied());

@@ -10,7 +10,9 @@ use super::root::Root;
 use super::strength::Handicap;
 use super::workers::Worker;
 use super::{Event, Info, Line, Outcome, mate};
-use crate::search::{self, Control, Job, Progress, Searcher, Table, Verdict};
+use crate::search::{
+    self, Control, Job, SearchProgress, SearchResult, Searcher, TranspositionTable,
+};
 use crate::tablebase::Tablebase;
 
 /// Until a search has run this long, only whole iterations are worth telling of.
@@ -20,7 +22,7 @@ pub struct Conductor {
     root: Root,
     link: Link,
     control: Arc<Control>,
-    table: Arc<Table>,
+    table: Arc<TranspositionTable>,
     tablebase: Option<Arc<Tablebase>>,
     /// The best lines so far. There always is one, so that a panic still leaves a move to play.
     lines: Vec<Line>,
@@ -90,30 +92,30 @@ impl Conductor {
         self.control.stop();
 
         let all = std::iter::once(own).chain(answers);
-        let verdicts: Vec<Verdict> =
+        let results: Vec<SearchResult> =
             all.filter_map(|v| v.map_err(|panic| self.warn(panic)).ok()).collect();
-        if !verdicts.is_empty() {
-            self.keep(&search::vote(&job, &verdicts).lines);
+        if !results.is_empty() {
+            self.keep(&search::vote(&job, &results).lines);
         }
     }
 
-    fn keep(&mut self, lines: &[search::Line]) {
+    fn keep(&mut self, lines: &[search::PvLine]) {
         self.lines = lines.iter().map(|line| self.root.show_line(line)).collect();
     }
 
     /// Under a handicap it is `quiet`: the lines would show moves that are not going to be played.
-    fn report(&mut self, progress: Progress, quiet: bool) {
+    fn report(&mut self, progress: SearchProgress, quiet: bool) {
         let detailed = || self.control.elapsed() >= DETAIL_AFTER;
         let event = match progress {
-            Progress::Iteration(lines) => {
+            SearchProgress::Iteration(lines) => {
                 self.keep(lines);
                 self.pass_on_tablebase_warnings();
                 Event::Info(self.info(self.lines.clone()))
             }
-            Progress::Surprise(line) if detailed() => {
+            SearchProgress::Surprise(line) if detailed() => {
                 Event::Info(self.info(vec![self.root.show_line(line)]))
             }
-            Progress::RootMove { depth, mv, number } if detailed() => {
+            SearchProgress::RootMove { depth, mv, number } if detailed() => {
                 Event::Trying { depth, mv: self.root.show_move(mv), number }
             }
             _ => return,

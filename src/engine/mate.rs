@@ -3,7 +3,7 @@
 use super::root::{FIFTY_MOVES, Root};
 use crate::search::prover::Prover;
 use crate::search::score::MATE;
-use crate::search::{Bound, Job, Line, TimeLimits};
+use crate::search::{Bound, Job, PvLine, TimeLimits};
 
 /// A longer mate is found sooner by the normal search.
 const LONGEST: u32 = 4;
@@ -13,7 +13,7 @@ const FALLBACK_DEPTH: u32 = 10;
 
 /// The mate that the job asks for, if it is short and proved, and the nodes spent on looking.
 /// Otherwise the job is left with the limits for a normal search.
-pub fn prove(job: &mut Job, root: &Root, infinite: bool) -> (Option<Line>, u64) {
+pub fn prove(job: &mut Job, root: &Root, infinite: bool) -> (Option<PvLine>, u64) {
     let budget = job.budget;
     let Some(moves) = budget.mate.filter(|&moves| moves <= LONGEST) else { return (None, 0) };
     let moves = budget.depth.map_or(moves, |depth| moves.min(depth.div_ceil(2)));
@@ -39,7 +39,13 @@ pub fn prove(job: &mut Job, root: &Root, infinite: bool) -> (Option<Line>, u64) 
     let pv = pv.filter(|pv| in_time(pv) && root.playable(pv).len() == pv.len());
     let line = pv.map(|pv| {
         let plies = pv.len() as u32;
-        Line { depth: plies, seldepth: plies, score: MATE - plies as i32, bound: Bound::Exact, pv }
+        PvLine {
+            depth: plies,
+            seldepth: plies,
+            score: MATE - plies as i32,
+            bound: Bound::Exact,
+            pv,
+        }
     });
     (line, nodes)
 }

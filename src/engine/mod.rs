@@ -40,7 +40,7 @@ use crate::board::Board;
 use crate::cpu::SCALAR;
 use crate::eval::{Evaluator, Network};
 use crate::rules::Game;
-use crate::search::{Table, Tunables};
+use crate::search::{TranspositionTable, Tunables};
 use crate::tablebase::Tablebase;
 use book::Book;
 use conductor::Conductor;
@@ -65,7 +65,7 @@ pub struct Engine {
     settings: Settings,
     tunables: Tunables,
     workers: Workers,
-    table: Arc<Table>,
+    table: Arc<TranspositionTable>,
     contents: Contents,
     network: Arc<Network>,
     tablebase: Arc<Tablebase>,

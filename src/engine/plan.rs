@@ -85,10 +85,10 @@ impl Engine {
     }
 
     fn probing(&self) -> Option<Probing> {
-        let max_men = self.tablebase.max_pieces().min(self.settings.probe_limit as usize);
-        (max_men > 0).then(|| Probing {
+        let max_pieces = self.tablebase.max_pieces().min(self.settings.probe_limit as usize);
+        (max_pieces > 0).then(|| Probing {
             tablebase: Arc::clone(&self.tablebase),
-            max_men,
+            max_pieces,
             min_depth: self.settings.probe_depth,
             fifty_move_rule: self.settings.fifty_move_rule,
         })

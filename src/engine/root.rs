@@ -55,11 +55,11 @@ impl Root {
 
     /// Lets the tablebases order the job's candidates, if they know the position.
     pub fn rank(&mut self, job: &mut Job) {
-        let men = self.board.occupied().count();
+        let pieces = self.board.occupied().count();
         let time = job.budget.time;
         let share = time.soft.into_iter().chain(time.hard).min().map_or(Duration::MAX, |t| t / 2);
         let has_time = || !job.control.is_stopped() && job.control.time_on_clock() < Some(share);
-        let Some(ranking) = job.probing.as_ref().filter(|p| men <= p.max_men).and_then(|p| {
+        let Some(ranking) = job.probing.as_ref().filter(|p| pieces <= p.max_pieces).and_then(|p| {
             p.tablebase.rank_root(&self.board, &self.earlier_keys, p.fifty_move_rule, &has_time)
         }) else {
             return;
@@ -80,7 +80,7 @@ impl Root {
         Move::new(&self.board, mv, self.notation)
     }
 
-    pub fn show_line(&self, line: &search::Line) -> Line {
+    pub fn show_line(&self, line: &search::PvLine) -> Line {
         let known = self.table_score(line);
         let (score, wdl) = known.unwrap_or_else(|| self.show_score(line.score));
         let bound = match line.bound {
@@ -101,7 +101,7 @@ impl Root {
     }
 
     /// The tables know better than the search, unless it has found the mate.
-    fn table_score(&self, line: &search::Line) -> Option<(Score, Wdl)> {
+    fn table_score(&self, line: &search::PvLine) -> Option<(Score, Wdl)> {
         let outcome = self.ranking_of(line.pv[0])?.outcome?;
         match (outcome, score::moves_to_mate(line.score)) {
             (tablebase::Wdl::Win, Some(1..)) | (tablebase::Wdl::Loss, Some(..0)) => None,

@@ -1,5 +1,7 @@
 //! The engine's options, each declared once.
 
+use std::fs::File;
+use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -8,8 +10,9 @@ use super::option::{Applied, Spec};
 use super::strength::{self, FULL_SKILL, MAX_ELO, MIN_ELO};
 use super::{Contents, Engine, EngineError, memory};
 use crate::eval::Network;
-use crate::search::Table;
-use crate::search::table::SavedTable;
+use crate::formats::replace::Replacement;
+use crate::search::TranspositionTable;
+use crate::search::tt::{SavedTable, is_hash_file};
 use crate::tablebase::Tablebase;
 
 /// The largest `Hash`, in MiB.
@@ -76,9 +79,9 @@ impl Settings {
     }
 }
 
-pub(super) fn allocate(needed_mib: usize) -> Result<Arc<Table>, EngineError> {
+pub(super) fn allocate(needed_mib: usize) -> Result<Arc<TranspositionTable>, EngineError> {
     let refused = |_| EngineError::Memory { option: "Hash".into(), needed_mib };
-    Table::new(needed_mib).map(Arc::new).map_err(refused)
+    TranspositionTable::new(needed_mib).map(Arc::new).map_err(refused)
 }
 
 // Clients send every option again before each game, so an unchanged one must cost nothing.
@@ -156,9 +159,18 @@ impl Engine {
             let cause = "the table is empty, so the file is left as it was";
             return Err(EngineError::at_path("Save Hash", &path, cause));
         }
-        let saved = self.table.save(Path::new(&path), self.network.checksum());
+        let saved = self.write_hash(Path::new(&path));
         saved.map_err(|cause| EngineError::at_path("Save Hash", &path, cause))?;
         Ok(Vec::new())
+    }
+
+    fn write_hash(&self, path: &Path) -> io::Result<()> {
+        if path.is_file() && !is_hash_file(File::open(path)?)? {
+            return Err(io::Error::other("it is not a hash file, so it is left as it was"));
+        }
+        let mut file = Replacement::create(path)?;
+        self.table.save(&mut file, self.network.checksum())?;
+        file.commit()
     }
 
     fn load_hash(&mut self) -> Applied {

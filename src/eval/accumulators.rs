@@ -1,4 +1,4 @@
-//! The hidden layer along the line being searched.
+//! The NNUE's accumulators: the hidden layer's sums along the line being searched.
 //!
 //! A move only records what it changes. The sums are brought up to date when a score is wanted,
 //! which for many moves is never.
@@ -17,17 +17,17 @@ use crate::cpu::{Cpu, Level, dispatch, enter};
 /// One for each value of a `u8`, so that indexing needs no check.
 const PLIES: usize = 256;
 
-type Man = (Piece, Square);
+type PlacedPiece = (Piece, Square);
 
-/// The men that a move lifts and sets down.
+/// The pieces that a move lifts and sets down.
 #[derive(Clone, Copy)]
 struct Change {
-    removed: Man,
-    added: Man,
+    removed: PlacedPiece,
+    added: PlacedPiece,
     /// The victim, or the rook in castling.
-    also_removed: Option<Man>,
+    also_removed: Option<PlacedPiece>,
     /// The rook in castling.
-    also_added: Option<Man>,
+    also_added: Option<PlacedPiece>,
 }
 
 impl Change {
@@ -41,13 +41,14 @@ impl Change {
             return Self { removed, added: (piece, king_to), also_removed, also_added };
         }
         let added = (mv.promotion().map_or(piece, |role| Piece::new(us, role)), mv.to());
-        let also_removed = board.piece_at(mv.victim_square()).map(|man| (man, mv.victim_square()));
+        let also_removed =
+            board.piece_at(mv.victim_square()).map(|piece| (piece, mv.victim_square()));
         Self { removed, added, also_removed, also_added: None }
     }
 }
 
 #[derive(Clone, Copy)]
-struct Ply {
+struct PlyUpdate {
     /// What led here from the ply before.
     change: Change,
     views: [View; 2],
@@ -57,14 +58,14 @@ struct Ply {
 /// Evaluates the positions of one line of play.
 pub struct Evaluator {
     network: Arc<Network>,
-    plies: Box<[Ply; PLIES]>,
+    plies: Box<[PlyUpdate; PLIES]>,
     top: u8,
     /// For each side, a row of sums for each ply.
     sums: [Vec<Block>; 2],
-    /// For each view, the sums last built from scratch. Building again starts from these.
-    remembered_sums: Vec<Block>,
-    /// For each view, the men in `remembered_sums`.
-    remembered_men: Vec<[Bitboard; Piece::COUNT]>,
+    /// The Finny table: for each view, the sums of its last refresh, from which the next starts.
+    finny_sums: Vec<Block>,
+    /// For each view, the pieces in `finny_sums`.
+    finny_pieces: Vec<[Bitboard; Piece::COUNT]>,
 }
 
 impl Evaluator {
@@ -74,13 +75,13 @@ impl Evaluator {
         let nobody = (Piece::WhiteKing, Square::A1);
         let change =
             Change { removed: nobody, added: nobody, also_removed: None, also_added: None };
-        let ply = Ply { change, views: Default::default(), up_to_date: [false; 2] };
+        let ply = PlyUpdate { change, views: Default::default(), up_to_date: [false; 2] };
         Self {
             plies: Box::new([ply; PLIES]),
             top: 0,
             sums: [(); 2].map(|()| vec![Block::zeroed(); PLIES * network.blocks()]),
-            remembered_sums: network.hidden_biases().repeat(views),
-            remembered_men: vec![[Bitboard::EMPTY; Piece::COUNT]; views],
+            finny_sums: network.hidden_biases().repeat(views),
+            finny_pieces: vec![[Bitboard::EMPTY; Piece::COUNT]; views],
             network,
         }
     }
@@ -97,7 +98,7 @@ impl Evaluator {
         for side in Color::ALL {
             let view = View::new(&self.network.shape().king_buckets, side, board.king(side));
             self.plies[0].views[side as usize] = view;
-            self.rebuild(cpu, board, side as usize);
+            self.refresh(cpu, board, side as usize);
         }
     }
 
@@ -110,7 +111,7 @@ impl Evaluator {
             views[us as usize] = View::new(&self.network.shape().king_buckets, us, square);
         }
         self.top += 1;
-        self.plies[usize::from(self.top)] = Ply { change, views, up_to_date: [false; 2] };
+        self.plies[usize::from(self.top)] = PlyUpdate { change, views, up_to_date: [false; 2] };
     }
 
     /// Takes back the last move.
@@ -146,7 +147,7 @@ impl Evaluator {
         while !self.plies[usize::from(known)].up_to_date[side] {
             known -= 1;
             if self.plies[usize::from(known)].views[side] != view {
-                return self.rebuild(cpu, board, side);
+                return self.refresh(cpu, board, side);
             }
         }
         for parent in known..self.top {
@@ -158,7 +159,7 @@ impl Evaluator {
     #[inline(always)]
     fn replay(&mut self, cpu: impl Cpu, ply: usize, side: usize) {
         let (network, blocks) = (&*self.network, self.network.blocks());
-        let Ply { change, views, up_to_date } = &mut self.plies[ply];
+        let PlyUpdate { change, views, up_to_date } = &mut self.plies[ply];
         let view = views[side];
         let (parent, child) = self.sums[side][(ply - 1) * blocks..].split_at_mut(blocks);
         let (parent, child) = (Some(&*parent), &mut child[..blocks]);
@@ -183,14 +184,13 @@ impl Evaluator {
 
     /// Computes the sums at the end of the line, when the king has changed its side's view.
     #[inline(always)]
-    fn rebuild(&mut self, cpu: impl Cpu, board: &Board, side: usize) {
+    fn refresh(&mut self, cpu: impl Cpu, board: &Board, side: usize) {
         enter!(cpu, {
             let (network, blocks, top) =
                 (&*self.network, self.network.blocks(), usize::from(self.top));
             let view = self.plies[top].views[side];
-            let sums = &mut self.remembered_sums[view.index() * blocks..][..blocks];
-            for (piece, before) in
-                Piece::ALL.into_iter().zip(&mut self.remembered_men[view.index()])
+            let sums = &mut self.finny_sums[view.index() * blocks..][..blocks];
+            for (piece, before) in Piece::ALL.into_iter().zip(&mut self.finny_pieces[view.index()])
             {
                 let now = board.pieces(piece.color(), piece.role());
                 for square in now & !*before {

@@ -10,8 +10,8 @@ const WON: i32 = 2500;
 /// The mover's score, if one king is bare and the other side's pieces can force mate.
 #[inline(always)]
 pub fn bare_king_score(board: &Board) -> Option<i32> {
-    let has_men = |color| board.by_color(color).more_than_one();
-    if has_men(board.turn()) && has_men(!board.turn()) { None } else { mating_score(board) }
+    let is_armed = |color| board.by_color(color).more_than_one();
+    if is_armed(board.turn()) && is_armed(!board.turn()) { None } else { mating_score(board) }
 }
 
 #[cold]

@@ -44,7 +44,7 @@ pub struct Shape {
     pub width: usize,
     /// Which inputs each square of the king uses.
     pub king_buckets: KingBuckets,
-    /// Output layers, chosen by the number of men.
+    /// Output layers, chosen by the number of pieces.
     pub output_buckets: usize,
 }
 
@@ -95,7 +95,7 @@ impl Weights {
     /// Checks the whole file, but leaves the input weights in it, to be unpacked where they are
     /// wanted. A copy on the way would double the engine's time to start.
     pub(super) fn decode_but_inputs(bytes: &[u8]) -> Result<(Self, Stored<'_>), NetworkError> {
-        let mut reader = Reader(bytes.strip_prefix(MAGIC).ok_or(NetworkError::Foreign)?);
+        let mut reader = FieldReader(bytes.strip_prefix(MAGIC).ok_or(NetworkError::Foreign)?);
         let [version] = reader.numbers()?;
         if !(1..=VERSION).contains(&version) {
             return Err(NetworkError::TooNew("format version", version));
@@ -171,9 +171,9 @@ fn require(field: &'static str, in_range: bool) -> Result<(), NetworkError> {
     in_range.then_some(()).ok_or(NetworkError::OutOfRange(field))
 }
 
-struct Reader<'a>(&'a [u8]);
+struct FieldReader<'a>(&'a [u8]);
 
-impl Reader<'_> {
+impl FieldReader<'_> {
     fn bytes<const N: usize>(&mut self) -> Result<[u8; N], NetworkError> {
         let (bytes, rest) = self.0.split_first_chunk().ok_or(NetworkError::Damaged)?;
         self.0 = rest;

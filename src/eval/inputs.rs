@@ -1,7 +1,7 @@
 //! Which inputs a position switches on.
 //!
 //! Each side sees the board from its own end, mirrored so that its king is on the queen's wing.
-//! An input is a man on a square, in the bucket of that king's square.
+//! An input is a piece on a square, in the bucket of that king's square.
 
 use shakmaty::{Color, File, Square};
 
@@ -39,7 +39,7 @@ impl View {
         Self { flip, bucket: buckets.0[seen / 8 * 4 + seen % 4] }
     }
 
-    /// The input for a man on a square.
+    /// The input for a piece on a square.
     #[inline(always)]
     pub fn input(self, piece: Piece, square: Square) -> usize {
         let unbucketed = (piece as usize * 64 + square as usize) ^ usize::from(self.flip);
@@ -53,8 +53,8 @@ impl View {
     }
 }
 
-/// Which of `buckets` output layers judges a position of so many `men`.
+/// Which of `buckets` output layers judges a position of so many `pieces`.
 #[inline(always)]
-pub fn output_bucket(men: usize, buckets: usize) -> usize {
-    (men.clamp(1, 32) - 1) * buckets / 32
+pub fn output_bucket(pieces: usize, buckets: usize) -> usize {
+    (pieces.clamp(1, 32) - 1) * buckets / 32
 }

@@ -46,10 +46,10 @@ pub fn combine<C: Cpu, const ADDED: usize, const REMOVED: usize>(
     }
 }
 
-/// The sum over both sides' `neurons` of weight times the square of the neuron clipped to
-/// `0..=unit`.
+/// The sum over both sides' `neurons` of weight times SCReLU: the square of the neuron
+/// clipped to `0..=unit`.
 #[inline(always)]
-pub fn weighted_squares<C: Cpu>(
+pub fn screlu_dot<C: Cpu>(
     cpu: C,
     neurons: [&[Block]; 2],
     weights: [&[Block]; 2],

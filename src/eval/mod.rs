@@ -1,4 +1,4 @@
-//! The evaluation: a quantised network with one hidden layer, updated move by move.
+//! The evaluation: an NNUE, a quantised network whose one hidden layer is updated move by move.
 
 mod accumulators;
 mod bare_king;

@@ -133,11 +133,11 @@ impl Network {
 
     /// The score for the mover's and the opponent's hidden neurons.
     #[inline(always)]
-    pub(super) fn output(&self, cpu: impl Cpu, neurons: [&[Block]; 2], men: usize) -> i32 {
-        let bucket = output_bucket(men, self.shape.output_buckets);
+    pub(super) fn output(&self, cpu: impl Cpu, neurons: [&[Block]; 2], pieces: usize) -> i32 {
+        let bucket = output_bucket(pieces, self.shape.output_buckets);
         let (ours, theirs) = self.output_weights[bucket * 2 * self.blocks..].split_at(self.blocks);
         let weights = [ours, &theirs[..self.blocks]];
-        let sum = kernels::weighted_squares(cpu, neurons, weights, self.hidden_unit);
+        let sum = kernels::screlu_dot(cpu, neurons, weights, self.hidden_unit);
         let scaled =
             (i64::from(sum) + self.output_biases[bucket]).saturating_mul(self.score_per_unit);
         (scaled / (1 << 32)).clamp(-MAX_EVALUATION, MAX_EVALUATION) as i32

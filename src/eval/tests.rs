@@ -179,7 +179,7 @@ fn a_bare_king_is_driven_to_a_corner_where_it_can_be_mated() {
 
 #[test]
 fn a_lead_that_seldom_wins_counts_for_little() {
-    for (men, is_drawish) in [
+    for (pieces, is_drawish) in [
         ("7k/8/8/8/8/8/8/1NN3K1", true),
         ("k7/8/8/8/8/8/P7/K1B5", true),
         ("k7/8/8/8/8/8/P7/KB6", false),
@@ -192,8 +192,8 @@ fn a_lead_that_seldom_wins_counts_for_little() {
         ("5r1k/8/8/8/8/8/8/KQ6", false),
     ] {
         for (turn, score) in [("w", 800), ("b", -800)] {
-            let shrunk = shrink_if_drawish(&board(&format!("{men} {turn} - - 0 1")), score);
-            assert_eq!(shrunk, if is_drawish { score / 16 } else { score }, "{men} {turn}");
+            let shrunk = shrink_if_drawish(&board(&format!("{pieces} {turn} - - 0 1")), score);
+            assert_eq!(shrunk, if is_drawish { score / 16 } else { score }, "{pieces} {turn}");
         }
     }
 }

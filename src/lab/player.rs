@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::{LabError, Result};
 use crate::board::Board;
 use crate::eval::Network;
-use crate::search::{Budget, Candidate, Control, Job, Line, Searcher, Table, Tunables};
+use crate::search::{
+    Budget, Candidate, Control, Job, PvLine, Searcher, TranspositionTable, Tunables,
+};
 
 /// The hard limit on a move's nodes, as a multiple of the soft one.
 const HARD_NODES: u64 = 40;
@@ -19,7 +21,7 @@ impl NodePlayer {
     /// A player that starts no iteration after `nodes` nodes.
     pub fn new(network: &Arc<Network>, nodes: u32) -> Result<Self> {
         // A small table stays in the cache.
-        let table = Table::new((nodes as usize / 2000).min(64));
+        let table = TranspositionTable::new((nodes as usize / 2000).min(64));
         let table = Arc::new(table.map_err(|error| LabError::Resources(error.to_string()))?);
         let nodes = u64::from(nodes);
         let budget = Budget {
@@ -50,7 +52,7 @@ impl NodePlayer {
     }
 
     /// The best line and the nodes that it took, if there is a legal move.
-    pub fn think(&mut self, board: &Board, earlier_keys: &[u64]) -> Option<(Line, u64)> {
+    pub fn think(&mut self, board: &Board, earlier_keys: &[u64]) -> Option<(PvLine, u64)> {
         let job = &mut self.job;
         (job.board, job.candidates, job.control) =
             (*board, Candidate::all(board), Arc::new(Control::new(1)));

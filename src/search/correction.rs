@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 use shakmaty::Color;
 
-use super::history::{Recent, Record};
+use super::ordering::{HistoryScore, Recent};
 use super::{Score, Tunables};
 use crate::board::Board;
 use crate::cpu::memory::prefetch;
@@ -15,7 +15,7 @@ const SLOTS: usize = 16_384;
 const LIKENESSES: usize = 4;
 
 #[derive(Zeroable)]
-pub(super) struct Corrections([[[Record; 2]; SLOTS]; LIKENESSES]);
+pub(super) struct Corrections([[[HistoryScore; 2]; SLOTS]; LIKENESSES]);
 
 #[inline(always)]
 fn slots(board: &Board, recent: &Recent) -> [usize; LIKENESSES] {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Bound, Control, Score, Table, TimeLimits, Tunables};
+use super::{Bound, Control, Score, TimeLimits, TranspositionTable, Tunables};
 use crate::board::{Board, Move};
 use crate::cpu::{Level, SCALAR};
 use crate::eval::Network;
@@ -26,8 +26,8 @@ pub struct Job {
     pub probing: Option<Probing>,
     /// The evaluation.
     pub network: Arc<Network>,
-    /// The hash table. Its owner calls [`Table::advance_age`] before each search.
-    pub table: Arc<Table>,
+    /// The TT. Its owner calls [`TranspositionTable::advance_age`] before each search.
+    pub table: Arc<TranspositionTable>,
     /// Whether the table comes from a file, so that the search goes on where the saved one ended.
     pub resumed: bool,
     /// The link to the running threads, new for each search.
@@ -40,7 +40,7 @@ pub struct Job {
 
 impl Job {
     /// A search of all moves, for one thread, with no limit and no history.
-    pub fn new(board: Board, network: Arc<Network>, table: Arc<Table>) -> Self {
+    pub fn new(board: Board, network: Arc<Network>, table: Arc<TranspositionTable>) -> Self {
         Self {
             board,
             earlier_keys: Vec::new(),
@@ -95,9 +95,9 @@ pub struct Budget {
 pub struct Probing {
     /// The tables.
     pub tablebase: Arc<Tablebase>,
-    /// Probe positions of at most so many men.
-    pub max_men: usize,
-    /// The least depth at which positions of exactly `max_men` are probed.
+    /// Probe positions of at most so many pieces.
+    pub max_pieces: usize,
+    /// The least depth at which positions of exactly `max_pieces` are probed.
     pub min_depth: i32,
     /// Whether a win that takes over fifty moves is a draw.
     pub fifty_move_rule: bool,
@@ -105,7 +105,7 @@ pub struct Probing {
 
 /// A root move with its score and the play that is expected to follow.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Line {
+pub struct PvLine {
     /// The iteration that found it.
     pub depth: u32,
     /// The longest line that the iteration looked at.
@@ -120,11 +120,11 @@ pub struct Line {
 
 /// News from a running search.
 #[derive(Clone, Copy, Debug)]
-pub enum Progress<'a> {
+pub enum SearchProgress<'a> {
     /// An iteration is complete. The best line comes first.
-    Iteration(&'a [Line]),
+    Iteration(&'a [PvLine]),
     /// The score fell outside the aspiration window, and the line is searched again.
-    Surprise(&'a Line),
+    Surprise(&'a PvLine),
     /// The search turns to another root move.
     #[allow(missing_docs)]
     RootMove { depth: u32, mv: Move, number: usize },
@@ -132,7 +132,7 @@ pub enum Progress<'a> {
 
 /// One thread's answer.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Verdict {
+pub struct SearchResult {
     /// The best line first. Empty only if the job had no candidates.
-    pub lines: Vec<Line>,
+    pub lines: Vec<PvLine>,
 }

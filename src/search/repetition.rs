@@ -56,7 +56,7 @@ impl Trail {
         self.barrier = barrier;
     }
 
-    /// How many plies back the same men stood on the board.
+    /// How many plies back the same pieces stood on the board.
     #[inline(always)]
     fn reach(&self, board: &Board) -> usize {
         (board.halfmove_clock() as usize).min(self.top - self.barrier)

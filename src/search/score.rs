@@ -30,20 +30,20 @@ pub enum Bound {
 impl Bound {
     /// Whether the true score is at least the given one.
     #[inline(always)]
-    pub fn is_floor(self) -> bool {
+    pub fn is_lower(self) -> bool {
         matches!(self, Self::Lower | Self::Exact)
     }
 
     /// Whether the true score is at most the given one.
     #[inline(always)]
-    pub fn is_ceiling(self) -> bool {
+    pub fn is_upper(self) -> bool {
         matches!(self, Self::Upper | Self::Exact)
     }
 
     /// Whether `score`, so bounded, tells on which side of `threshold` the true score lies.
     #[inline(always)]
     pub fn settles(self, score: Score, threshold: Score) -> bool {
-        if score >= threshold { self.is_floor() } else { self.is_ceiling() }
+        if score >= threshold { self.is_lower() } else { self.is_upper() }
     }
 }
 
@@ -82,15 +82,15 @@ pub fn moves_to_mate(score: Score) -> Option<i32> {
     is_mate(score).then(|| (MATE - score.abs() + 1) / 2 * score.signum())
 }
 
-/// A root-relative score as the hash table keeps it: relative to the node.
+/// A root-relative score as the TT keeps it: relative to the node.
 #[inline(always)]
-pub(super) fn to_table(score: Score, ply: usize) -> Score {
+pub(super) fn to_tt(score: Score, ply: usize) -> Score {
     if is_decisive(score) { score + score.signum() * ply as Score } else { score }
 }
 
-/// The reverse of [`to_table`]. A win that the fifty-move rule may forestall is no longer proven.
+/// The reverse of [`to_tt`]. A win that the fifty-move rule may forestall is no longer proven.
 #[inline(always)]
-pub(super) fn from_table(score: Score, ply: usize, halfmove_clock: u32) -> Score {
+pub(super) fn from_tt(score: Score, ply: usize, halfmove_clock: u32) -> Score {
     if !is_decisive(score) || score == NONE {
         return score;
     }

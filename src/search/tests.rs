@@ -9,11 +9,11 @@ use crate::cpu::{Level, SCALAR};
 use crate::eval::Network;
 
 fn job(board: Board, depth: u32) -> Job {
-    let job = Job::new(board, Network::embedded(), Arc::new(Table::new(1).unwrap()));
+    let job = Job::new(board, Network::embedded(), Arc::new(TranspositionTable::new(1).unwrap()));
     Job { budget: Budget { depth: Some(depth), ..Budget::default() }, ..job }
 }
 
-fn run(job: &Job) -> Vec<Line> {
+fn run(job: &Job) -> Vec<PvLine> {
     std::thread::scope(|scope| {
         let search = || Searcher::new().run(job, 0, &mut |_| {}).lines;
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
@@ -99,13 +99,15 @@ fn contempt_is_the_price_of_a_draw_for_either_side() {
 
 #[test]
 fn the_vote_follows_a_proof_and_otherwise_the_majority() {
-    let verdict = |bits, score| {
+    let result = |bits, score| {
         let pv = vec![Move::from_bits(bits)];
-        Verdict { lines: vec![Line { depth: 9, seldepth: 9, score, bound: Bound::Exact, pv }] }
+        SearchResult {
+            lines: vec![PvLine { depth: 9, seldepth: 9, score, bound: Bound::Exact, pv }],
+        }
     };
     let job = Job { budget: Budget::default(), ..job(Board::startpos(), 1) };
-    let winner = |verdicts: &[Verdict]| vote(&job, verdicts).lines[0].pv[0].bits();
-    assert_eq!(winner(&[verdict(1, 25), verdict(2, 20), verdict(2, 20)]), 2);
-    assert_eq!(winner(&[verdict(1, 900), verdict(1, 900), verdict(2, score::MATE - 9)]), 2);
-    assert_eq!(winner(&[verdict(1, 20), verdict(2, 20)]), 1);
+    let winner = |results: &[SearchResult]| vote(&job, results).lines[0].pv[0].bits();
+    assert_eq!(winner(&[result(1, 25), result(2, 20), result(2, 20)]), 2);
+    assert_eq!(winner(&[result(1, 900), result(1, 900), result(2, score::MATE - 9)]), 2);
+    assert_eq!(winner(&[result(1, 20), result(2, 20)]), 1);
 }

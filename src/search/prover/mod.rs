@@ -13,7 +13,7 @@ use arrayvec::ArrayVec;
 use shakmaty::{Bitboard, Role};
 
 pub use table::OutOfMemory;
-use table::Table;
+use table::ProofTable;
 
 use crate::board::{Board, MAX_MOVES, Move, MoveList, attacks};
 use crate::cpu::{Cpu, Level, SCALAR, dispatch};
@@ -28,14 +28,14 @@ const NODES_BETWEEN_POLLS: u64 = 1024;
 #[error("the proof was stopped")]
 pub struct Stopped;
 
-type Answer<T = bool> = Result<T, Stopped>;
+type OrStopped<T = bool> = Result<T, Stopped>;
 
 /// Moves with their ranks, to be tried from the lowest.
-type Ranked = ArrayVec<(i32, Move), MAX_MOVES>;
+type RankedMoves = ArrayVec<(i32, Move), MAX_MOVES>;
 
 /// Answers questions about forced mates, and gets faster as it learns a problem.
 pub struct Prover<'a> {
-    table: Table,
+    table: ProofTable,
     /// For each number of moves left, the defence that last worked.
     killers: [Move; MAX_MATE as usize + 1],
     /// How well each defence has worked, by origin and target.
@@ -51,7 +51,7 @@ impl<'a> Prover<'a> {
         should_stop: &'a (dyn Fn(u64) -> bool + Sync),
     ) -> Result<Self, OutOfMemory> {
         Ok(Self {
-            table: Table::new(hash_bytes)?,
+            table: ProofTable::new(hash_bytes)?,
             killers: [Move::NONE; _],
             history: vec![0; 64 * 64],
             nodes: 0,
@@ -65,7 +65,7 @@ impl<'a> Prover<'a> {
     }
 
     /// Whether `key` forces mate in at most `moves`, itself included.
-    pub fn is_key(&mut self, board: &Board, key: Move, moves: u8) -> Answer {
+    pub fn is_key(&mut self, board: &Board, key: Move, moves: u8) -> OrStopped {
         let Some(left) = moves.min(MAX_MATE).checked_sub(1) else { return Ok(false) };
         let after = board.play(SCALAR, key);
         dispatch!(Level::current(), cpu => self.is_lost(cpu, &after, left))
@@ -77,20 +77,20 @@ impl<'a> Prover<'a> {
         board: &Board,
         candidates: &[Move],
         most: u8,
-    ) -> Answer<Option<Vec<Move>>> {
+    ) -> OrStopped<Option<Vec<Move>>> {
         let Some((key, moves)) = self.shortest(board, candidates, most)? else { return Ok(None) };
         let longest = self.defences(board, key, moves)?.into_iter().next();
         Ok(Some([vec![key], longest.unwrap_or_default()].concat()))
     }
 
     /// Each defence to a `key` that mates in `moves`, with best play after it; the longest first.
-    pub fn defences(&mut self, board: &Board, key: Move, moves: u8) -> Answer<Vec<Vec<Move>>> {
+    pub fn defences(&mut self, board: &Board, key: Move, moves: u8) -> OrStopped<Vec<Vec<Move>>> {
         let after = board.play(SCALAR, key);
         let lines = after
             .legal_moves(SCALAR)
             .into_iter()
             .map(|reply| self.play_out(after, vec![reply], moves - 1));
-        let mut lines = lines.collect::<Answer<Vec<_>>>()?;
+        let mut lines = lines.collect::<OrStopped<Vec<_>>>()?;
         lines.sort_by_key(|line| std::cmp::Reverse(line.len()));
         Ok(lines)
     }
@@ -101,7 +101,7 @@ impl<'a> Prover<'a> {
         mut board: Board,
         mut line: Vec<Move>,
         mut most: u8,
-    ) -> Answer<Vec<Move>> {
+    ) -> OrStopped<Vec<Move>> {
         while let Some(&defence) = line.last() {
             board = board.play(SCALAR, defence);
             let mate = self.shortest(&board, &board.legal_moves(SCALAR), most)?;
@@ -116,7 +116,7 @@ impl<'a> Prover<'a> {
     }
 
     /// A reply that is mated in exactly `moves`, where no reply lasts longer.
-    fn longest_defence(&mut self, board: &Board, moves: u8) -> Answer<Option<Move>> {
+    fn longest_defence(&mut self, board: &Board, moves: u8) -> OrStopped<Option<Move>> {
         for reply in board.legal_moves(SCALAR) {
             let after = board.play(SCALAR, reply);
             if self.shortest(&after, &after.legal_moves(SCALAR), moves - 1)?.is_none() {
@@ -131,7 +131,7 @@ impl<'a> Prover<'a> {
         board: &Board,
         candidates: &[Move],
         most: u8,
-    ) -> Answer<Option<(Move, u8)>> {
+    ) -> OrStopped<Option<(Move, u8)>> {
         let ranked = forcing_first(SCALAR, board, candidates);
         for moves in 1..=most.min(MAX_MATE) {
             for &(_, key) in &ranked {
@@ -144,7 +144,7 @@ impl<'a> Prover<'a> {
     }
 
     /// Whether the side to move mates in at most `moves`, which is not 0.
-    fn mates<C: Cpu>(&mut self, cpu: C, board: &Board, moves: u8) -> Answer {
+    fn mates<C: Cpu>(&mut self, cpu: C, board: &Board, moves: u8) -> OrStopped {
         self.nodes += 1;
         if self.nodes.is_multiple_of(NODES_BETWEEN_POLLS) && (self.should_stop)(self.nodes) {
             return Err(Stopped);
@@ -176,7 +176,7 @@ impl<'a> Prover<'a> {
     }
 
     /// Whether the side to move is mated, or will be within `left` more moves of the attacker.
-    fn is_lost<C: Cpu>(&mut self, cpu: C, board: &Board, left: u8) -> Answer {
+    fn is_lost<C: Cpu>(&mut self, cpu: C, board: &Board, left: u8) -> OrStopped {
         cpu.enter(
             #[inline(always)]
             move || {
@@ -213,8 +213,8 @@ impl<'a> Prover<'a> {
 
     /// The defences, from the likeliest to hold: those that leave the attacker few moves.
     #[inline(always)]
-    fn likeliest_first(&self, cpu: impl Cpu, board: &Board, left: u8) -> Ranked {
-        let mut ranked = Ranked::new();
+    fn likeliest_first(&self, cpu: impl Cpu, board: &Board, left: u8) -> RankedMoves {
+        let mut ranked = RankedMoves::new();
         for &defence in &board.legal_moves(cpu) {
             let gain = board.victim(defence).map_or(0, |victim| 48 * victim as i32);
             // Before the last move, counting the attacker's moves costs as much as trying them.
@@ -229,8 +229,8 @@ impl<'a> Prover<'a> {
 
 /// The attacks, from the one that leaves the fewest replies.
 #[inline(always)]
-fn forcing_first(cpu: impl Cpu, board: &Board, attacks: &[Move]) -> Ranked {
-    let mut ranked = Ranked::new();
+fn forcing_first(cpu: impl Cpu, board: &Board, attacks: &[Move]) -> RankedMoves {
+    let mut ranked = RankedMoves::new();
     for &attack in attacks {
         ranked.push((board.play(cpu, attack).count_moves(cpu) as i32, attack));
     }
@@ -271,7 +271,7 @@ fn mates_at_once(cpu: impl Cpu, board: &Board) -> bool {
     false
 }
 
-/// The men that alone stand between one of the mover's sliders and the other king.
+/// The pieces that alone stand between one of the mover's sliders and the other king.
 #[inline(always)]
 fn discoverers(board: &Board) -> Bitboard {
     let (king, queens) = (board.king(!board.turn()), board.by_role(Role::Queen));

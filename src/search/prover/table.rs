@@ -12,7 +12,7 @@ pub struct OutOfMemory;
 
 /// Bounds on the distance to mate, for a position with the attacker to move.
 #[derive(Clone, Copy, Zeroable)]
-struct Entry {
+struct ProofEntry {
     key: u64,
     /// More bits of identity, so that one position is not taken for another even in a long run.
     check: u32,
@@ -22,13 +22,13 @@ struct Entry {
     refuted: u8,
 }
 
-type Bucket = [Entry; 4];
+type ProofBucket = [ProofEntry; 4];
 
-pub struct Table(Box<[Bucket]>);
+pub struct ProofTable(Box<[ProofBucket]>);
 
-impl Table {
+impl ProofTable {
     pub fn new(bytes: usize) -> Result<Self, OutOfMemory> {
-        let buckets = (bytes / size_of::<Bucket>()).max(1);
+        let buckets = (bytes / size_of::<ProofBucket>()).max(1);
         bytemuck::try_zeroed_slice_box(buckets).map(Self).map_err(|()| OutOfMemory)
     }
 
@@ -42,10 +42,11 @@ impl Table {
     /// Notes an answer that [`Self::probe`] did not have. The cheapest entry makes room.
     pub fn store(&mut self, board: &Board, moves: u8, mates: bool) {
         let bucket = &mut self.0[self.index(board)];
-        let worth = |entry: &&mut Entry| (!entry.is_for(board), entry.proved.max(entry.refuted));
+        let worth =
+            |entry: &&mut ProofEntry| (!entry.is_for(board), entry.proved.max(entry.refuted));
         let entry = bucket.iter_mut().min_by_key(worth).expect("a bucket has entries");
         if !entry.is_for(board) {
-            *entry = Entry { key: board.key(), check: check(board), proved: 0, refuted: 0 };
+            *entry = ProofEntry { key: board.key(), check: check(board), proved: 0, refuted: 0 };
         }
         *(if mates { &mut entry.proved } else { &mut entry.refuted }) = moves;
     }
@@ -55,7 +56,7 @@ impl Table {
     }
 }
 
-impl Entry {
+impl ProofEntry {
     fn is_for(&self, board: &Board) -> bool {
         self.key == board.key() && self.check == check(board)
     }

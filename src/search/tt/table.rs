@@ -1,10 +1,7 @@
-//! The hash table that all threads share.
+//! Buckets of TT entries, and which entry gives way.
 //!
 //! It takes no locks. An entry's check bits and its data are separate atomics, so a race, like a
 //! key collision, can pair them wrongly. The search therefore checks every stored move.
-
-mod entry;
-mod file;
 
 use std::io;
 use std::sync::atomic::Ordering::Relaxed;
@@ -12,31 +9,29 @@ use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU64};
 
 use bytemuck::Zeroable;
 
-pub use entry::Entry;
-pub use file::SavedTable;
-
-use super::{Bound, score};
+use super::entry::TtEntry;
 use crate::cpu::memory::{HugeSlice, prefetch};
+use crate::search::score::{self, Bound};
 
 /// The entries in a bucket.
-const WAYS: usize = 3;
+pub(super) const WAYS: usize = 3;
 /// The plies of depth that an entry's claim to its place loses with each search.
 const DEPTH_PER_AGE: i32 = 6;
 
 /// Half a cache line. The high bits of a key choose the bucket, and the low 16 are its check.
 #[derive(Zeroable)]
 #[repr(C, align(32))]
-struct Bucket {
+pub(super) struct TtBucket {
     /// Packed entries; 0 is an empty place.
-    data: [AtomicU64; WAYS],
-    checks: [AtomicU16; WAYS],
+    pub data: [AtomicU64; WAYS],
+    pub checks: [AtomicU16; WAYS],
 }
 
-const _: () = assert!(size_of::<Bucket>() == 32);
+const _: () = assert!(size_of::<TtBucket>() == 32);
 
-impl Bucket {
+impl TtBucket {
     #[inline(always)]
-    fn find(&self, key: u64) -> Option<usize> {
+    pub fn find(&self, key: u64) -> Option<usize> {
         // Without a branch for each way, which the processor could only guess at.
         let matches = |way: usize| u32::from(self.checks[way].load(Relaxed) == key as u16) << way;
         let way = (matches(0) | matches(1) | matches(2)).trailing_zeros() as usize;
@@ -44,28 +39,28 @@ impl Bucket {
     }
 
     #[inline(always)]
-    fn entry(&self, way: usize) -> Entry {
-        Entry::unpack(self.data[way].load(Relaxed))
+    pub fn entry(&self, way: usize) -> TtEntry {
+        TtEntry::unpack(self.data[way].load(Relaxed))
     }
 
     #[inline(always)]
-    fn write(&self, way: usize, check: u16, data: u64) {
+    pub fn write(&self, way: usize, check: u16, data: u64) {
         self.checks[way].store(check, Relaxed);
         self.data[way].store(data, Relaxed);
     }
 }
 
 /// What earlier searches found out about positions.
-pub struct Table {
-    buckets: HugeSlice<Bucket>,
-    age: AtomicU8,
+pub struct TranspositionTable {
+    pub(super) buckets: HugeSlice<TtBucket>,
+    pub(super) age: AtomicU8,
 }
 
-impl Table {
+impl TranspositionTable {
     /// An empty table of so many MiB, and at least one. Its pages are not touched until it is
     /// used, so [`clear`](Self::clear) it before a clock runs.
     pub fn new(mebibytes: usize) -> io::Result<Self> {
-        let buckets = mebibytes.max(1).saturating_mul((1 << 20) / size_of::<Bucket>());
+        let buckets = mebibytes.max(1).saturating_mul((1 << 20) / size_of::<TtBucket>());
         Ok(Self { buckets: HugeSlice::zeroed(buckets)?, age: AtomicU8::new(0) })
     }
 
@@ -87,26 +82,29 @@ impl Table {
     pub fn forget_evaluations(&self) {
         for data in self.buckets.iter().flat_map(|bucket| &bucket.data) {
             if let packed @ 1.. = data.load(Relaxed) {
-                data.store(Entry { eval: score::NONE, ..Entry::unpack(packed) }.pack(), Relaxed);
+                data.store(
+                    TtEntry { eval: score::NONE, ..TtEntry::unpack(packed) }.pack(),
+                    Relaxed,
+                );
             }
         }
     }
 
     /// Marks all entries as one search older.
     pub fn advance_age(&self) {
-        self.age.store((self.age.load(Relaxed) + 1) % Entry::AGES, Relaxed);
+        self.age.store((self.age.load(Relaxed) + 1) % TtEntry::AGES, Relaxed);
     }
 
     /// How many of a thousand places hold an entry of this search.
     pub fn hashfull(&self) -> u32 {
         let age = self.age.load(Relaxed);
         let sample = self.buckets.iter().flat_map(|bucket| &bucket.data).take(1000);
-        let current = |&data: &u64| data != 0 && Entry::unpack(data).age == age;
+        let current = |&data: &u64| data != 0 && TtEntry::unpack(data).age == age;
         sample.map(|data| data.load(Relaxed)).filter(current).count() as u32
     }
 
     #[inline(always)]
-    fn bucket(&self, key: u64) -> &Bucket {
+    fn bucket(&self, key: u64) -> &TtBucket {
         &self.buckets[((u128::from(key) * self.buckets.len() as u128) >> 64) as usize]
     }
 
@@ -118,15 +116,15 @@ impl Table {
 
     /// What is stored for `key`.
     #[inline(always)]
-    pub fn probe(&self, key: u64) -> Option<Entry> {
+    pub fn probe(&self, key: u64) -> Option<TtEntry> {
         let bucket = self.bucket(key);
         let data = bucket.data[bucket.find(key)?].load(Relaxed);
-        (data != 0).then(|| Entry::unpack(data))
+        (data != 0).then(|| TtEntry::unpack(data))
     }
 
     /// Stores `entry`, unless this search has already looked much deeper at the position.
     #[inline(always)]
-    pub fn store(&self, key: u64, mut entry: Entry) {
+    pub fn store(&self, key: u64, mut entry: TtEntry) {
         let bucket = self.bucket(key);
         entry.age = self.age.load(Relaxed);
         let Some(way) = bucket.find(key) else {
@@ -136,19 +134,19 @@ impl Table {
         if !entry.mv.is_some() {
             entry.mv = old.mv;
         }
-        let much_deeper = old.depth >= entry.depth + 4 + 2 * i32::from(entry.was_pv);
+        let much_deeper = old.depth >= entry.depth + 4 + 2 * i32::from(entry.tt_pv);
         if much_deeper && old.age == entry.age && entry.bound != Bound::Exact {
-            entry = Entry { mv: entry.mv, ..old };
+            entry = TtEntry { mv: entry.mv, ..old };
         }
         bucket.data[way].store(entry.pack(), Relaxed);
     }
 }
 
 #[inline(always)]
-fn least_valuable(bucket: &Bucket, age: u8) -> usize {
+pub(super) fn least_valuable(bucket: &TtBucket, age: u8) -> usize {
     let value = |&way: &usize| {
         let entry = bucket.entry(way);
-        entry.depth - DEPTH_PER_AGE * i32::from(age.wrapping_sub(entry.age) % Entry::AGES)
+        entry.depth - DEPTH_PER_AGE * i32::from(age.wrapping_sub(entry.age) % TtEntry::AGES)
     };
     (0..WAYS).min_by_key(value).unwrap_or(0)
 }
@@ -158,14 +156,14 @@ mod tests {
     use super::*;
     use crate::board::Move;
 
-    fn entry(depth: i32) -> Entry {
+    fn entry(depth: i32) -> TtEntry {
         let mv = Move::from_bits(0xf123);
-        Entry { mv, score: -31_990, eval: -7, depth, bound: Bound::Lower, was_pv: true, age: 0 }
+        TtEntry { mv, score: -31_990, eval: -7, depth, bound: Bound::Lower, tt_pv: true, age: 0 }
     }
 
     #[test]
     fn an_entry_reads_back_until_every_part_is_cleared() {
-        let table = Table::new(1).unwrap();
+        let table = TranspositionTable::new(1).unwrap();
         assert_eq!(table.probe(0), None);
         for key in [0, 77, u64::MAX] {
             table.store(key, entry(9));
@@ -177,7 +175,7 @@ mod tests {
 
     #[test]
     fn a_full_bucket_gives_up_its_shallowest_entry() {
-        let table = Table::new(1).unwrap();
+        let table = TranspositionTable::new(1).unwrap();
         for (key, depth) in [(1, 9), (2, 3), (3, 7), (4, 1)] {
             table.store(key, entry(depth));
         }
@@ -186,9 +184,9 @@ mod tests {
 
     #[test]
     fn a_deep_result_and_its_move_survive_a_shallow_visit() {
-        let table = Table::new(1).unwrap();
+        let table = TranspositionTable::new(1).unwrap();
         table.store(1, entry(20));
-        table.store(1, Entry { mv: Move::NONE, ..entry(2) });
+        table.store(1, TtEntry { mv: Move::NONE, ..entry(2) });
         assert_eq!(table.probe(1), Some(entry(20)));
     }
 }

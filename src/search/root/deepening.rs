@@ -1,11 +1,12 @@
 //! Iterative deepening, aspiration windows, and the choice to stop.
 
-use super::node::Request;
-use super::score::{self, INFINITE, MATE};
-use super::state::Search;
 use super::time::Confidence;
-use super::{Bound, Line, MAX_DEPTH, Progress, Verdict};
 use crate::cpu::Cpu;
+use crate::search::depth::MAX_DEPTH;
+use crate::search::job::{PvLine, SearchProgress, SearchResult};
+use crate::search::node::Request;
+use crate::search::score::{self, Bound, INFINITE, MATE};
+use crate::search::thread::SearchThread;
 
 /// Shallower scores swing too much for a narrow window to pay.
 const ASPIRATION_DEPTH: u32 = 4;
@@ -14,9 +15,9 @@ const FORCED_MOVE_DEPTH: u32 = 6;
 /// How far past a mate to look for a shorter one, when the clock is running.
 const PLIES_PAST_MATE: i32 = 12;
 
-impl<C: Cpu> Search<'_, C> {
+impl<C: Cpu> SearchThread<'_, C> {
     /// Searches one ply deeper at a time. Each iteration leaves the move order for the next.
-    pub fn deepen(&mut self) -> Verdict {
+    pub fn deepen(&mut self) -> SearchResult {
         let job = self.job;
         self.evaluator.reset(self.cpu, &job.board);
         let line_count = job.multipv.max(1).min(self.root.moves.len());
@@ -27,7 +28,7 @@ impl<C: Cpu> Search<'_, C> {
             && let Some(line) = self.resume(last_depth)
         {
             lines.push(line);
-            (self.report)(Progress::Iteration(&lines));
+            (self.report)(SearchProgress::Iteration(&lines));
         }
 
         while line_count > 0 && self.root.depth < last_depth {
@@ -40,7 +41,7 @@ impl<C: Cpu> Search<'_, C> {
                 self.root.moves[..line_count].iter().map(|root_move| root_move.line()).collect();
             self.mark_iteration();
             self.poll();
-            (self.report)(Progress::Iteration(&lines));
+            (self.report)(SearchProgress::Iteration(&lines));
             if self.stopped
                 || (self.thread == 0 && self.has_seen_enough(&lines[0], &mut confidence))
             {
@@ -51,7 +52,7 @@ impl<C: Cpu> Search<'_, C> {
         if self.thread == 0 {
             job.control.stop();
         }
-        Verdict { lines }
+        SearchResult { lines }
     }
 
     /// Finds each line in turn, among the moves that earlier lines left. Says if it finished.
@@ -99,23 +100,23 @@ impl<C: Cpu> Search<'_, C> {
             margin = (margin + 1 + margin * self.tune.aspiration_growth_percent() / 100)
                 .min(2 * INFINITE);
             if job.multipv <= 1 {
-                (self.report)(Progress::Surprise(&self.root.moves[line].line()));
+                (self.report)(SearchProgress::Surprise(&self.root.moves[line].line()));
             }
         }
     }
 
     /// Keeps what an unfinished iteration has proved, and makes sure that there is a move.
-    fn salvage(&mut self, lines: &mut Vec<Line>) {
+    fn salvage(&mut self, lines: &mut Vec<PvLine>) {
         let best = self.root.moves[0].line();
         // A loss is no proof yet, as a move that was not reached may avoid it.
-        let sound = best.bound.is_floor() && !score::is_loss(best.score);
+        let sound = best.bound.is_lower() && !score::is_loss(best.score);
         let keeps_win =
             lines.first().is_none_or(|old| !score::is_win(old.score) || best.score >= old.score);
         if sound && keeps_win && lines.len() <= 1 {
             *lines = vec![best];
         } else if lines.is_empty() {
             let score = self.raw_evaluation(&self.job.board);
-            lines.push(Line {
+            lines.push(PvLine {
                 depth: 0,
                 seldepth: 0,
                 score,
@@ -125,7 +126,7 @@ impl<C: Cpu> Search<'_, C> {
         }
     }
 
-    fn has_seen_enough(&self, best: &Line, confidence: &mut Confidence) -> bool {
+    fn has_seen_enough(&self, best: &PvLine, confidence: &mut Confidence) -> bool {
         let budget = &self.job.budget;
         let mate_found = |wanted| {
             score::moves_to_mate(best.score)

@@ -1,26 +1,26 @@
-//! Going on from a search that was saved with its hash table.
+//! Going on from a search that was saved with its TT.
 
-use super::score::{INFINITE, is_decisive};
-use super::state::Search;
-use super::table::Entry;
-use super::{Bound, Line};
 use crate::board::{Board, Move};
 use crate::cpu::{Cpu, SCALAR};
+use crate::search::job::PvLine;
+use crate::search::score::{Bound, INFINITE, is_decisive};
+use crate::search::thread::SearchThread;
+use crate::search::tt::TtEntry;
 
-impl<C: Cpu> Search<'_, C> {
+impl<C: Cpu> SearchThread<'_, C> {
     /// Notes in the root's entry that this iteration is done, even if it ended at a lower depth.
     pub fn mark_iteration(&self) {
         let key = self.job.board.key();
-        if let Some(known) = self.table.probe(key).filter(|known| known.bound == Bound::Exact) {
-            self.table.store(key, Entry { depth: self.root.depth as i32, ..known });
+        if let Some(known) = self.tt.probe(key).filter(|known| known.bound == Bound::Exact) {
+            self.tt.store(key, TtEntry { depth: self.root.depth as i32, ..known });
         }
     }
 
     /// Takes over the last iteration that the table remembers, and gives its line. Running the
     /// earlier ones again would only overwrite what it found.
-    pub fn resume(&mut self, last_depth: u32) -> Option<Line> {
+    pub fn resume(&mut self, last_depth: u32) -> Option<PvLine> {
         let job = self.job;
-        let known = self.table.probe(job.board.key()).filter(|known| known.depth > 1)?;
+        let known = self.tt.probe(job.board.key()).filter(|known| known.depth > 1)?;
         self.root.open_line(0);
         let index = self.root.find_open(known.mv).filter(|_| !is_decisive(known.score))?;
 
@@ -42,7 +42,7 @@ impl<C: Cpu> Search<'_, C> {
     /// The table's moves from the root on, each with the position that it leads to.
     fn stored_line(&self) -> impl Iterator<Item = (Move, Board)> {
         let next = |&(_, board): &(Move, Board)| {
-            let mv = self.table.probe(board.key())?.mv;
+            let mv = self.tt.probe(board.key())?.mv;
             (mv.is_some() && board.is_legal(SCALAR, mv)).then(|| (mv, board.play(SCALAR, mv)))
         };
         std::iter::successors(Some((Move::NONE, self.job.board)), next).skip(1)

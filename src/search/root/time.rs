@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use super::{Score, Tunables};
 use crate::board::Move;
+use crate::search::score::Score;
+use crate::search::tunables::Tunables;
 
 /// The moves that the clock is spread over, unless the time control comes sooner.
 const HORIZON: u32 = 26;

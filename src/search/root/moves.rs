@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::score::INFINITE;
-use super::{Bound, Job, Line, Score};
 use crate::board::Move;
+use crate::search::job::{Job, PvLine};
+use crate::search::score::{Bound, INFINITE, Score};
 
-pub(super) struct RootMove {
+pub struct RootMove {
     pub mv: Move,
     rank: i32,
     /// The latest score, or `-INFINITE` if the move is only known to be worse than another.
@@ -44,14 +44,14 @@ impl RootMove {
         }
     }
 
-    pub fn line(&self) -> Line {
+    pub fn line(&self) -> PvLine {
         let Self { depth, seldepth, score, bound, .. } = *self;
-        Line { depth, seldepth, score, bound, pv: [&[self.mv], &self.continuation[..]].concat() }
+        PvLine { depth, seldepth, score, bound, pv: [&[self.mv], &self.continuation[..]].concat() }
     }
 }
 
 /// The root's moves, best first.
-pub(super) struct RootMoves {
+pub struct RootMoves {
     pub moves: Vec<RootMove>,
     /// The moves that compete for the line being searched.
     pub open: Range<usize>,

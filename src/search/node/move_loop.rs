@@ -1,42 +1,21 @@
-//! Trying a node's moves: principal variation search.
+//! Trying a node's moves: principal variation search (PVS).
 
 use std::ops::ControlFlow::Continue;
 
 use arrayvec::ArrayVec;
 
-use super::history::{Arrival, Route};
-use super::node::{Kind, Node, Request, Step};
-use super::picker::{Guide, MoveBuffer, Picker};
-use super::reduction::PLY;
-use super::score::INFINITE;
-use super::state::Search;
-use super::{Progress, Score};
+use super::state::{Node, NodeType, Request, Step, Tally, Trial};
 use crate::board::{Board, Move, Threats};
 use crate::cpu::Cpu;
+use crate::search::depth::PLY;
+use crate::search::job::SearchProgress;
+use crate::search::ordering::{FromTo, Guide, MoveBuffer, MovePicker, PieceTo};
+use crate::search::score::{INFINITE, Score};
+use crate::search::thread::SearchThread;
 
-/// One move, about to be searched.
-pub(super) struct Trial {
-    pub mv: Move,
-    /// Its place in the order, from 1.
-    pub number: i32,
-    pub history: i32,
-    pub base_reduction: i32,
-}
-
-/// What the moves tried so far have come to.
-pub(super) struct Tally {
-    pub best_score: Score,
-    /// The best of the moves that beat alpha.
-    pub best_move: Move,
-    pub move_count: i32,
-    /// The first few moves that were searched and did not beat alpha.
-    pub failures: ArrayVec<Move, 32>,
-    pub threats: Threats,
-}
-
-impl<C: Cpu> Search<'_, C> {
+impl<C: Cpu> SearchThread<'_, C> {
     #[inline(always)]
-    pub fn guide<'g>(&'g self, node: &'g Node, threats: &'g Threats) -> Guide<'g> {
+    pub(super) fn guide<'g>(&'g self, node: &'g Node, threats: &'g Threats) -> Guide<'g> {
         Guide {
             board: node.board,
             threats,
@@ -48,7 +27,7 @@ impl<C: Cpu> Search<'_, C> {
 
     /// Searches the moves until one reaches beta. Raises the node's alpha as it goes.
     #[inline(always)]
-    pub fn search_moves(&mut self, node: &mut Node) -> Step<Tally> {
+    pub(super) fn search_moves(&mut self, node: &mut Node) -> Step<Tally> {
         let mut tally = Tally {
             best_score: node.floor,
             best_move: Move::NONE,
@@ -57,13 +36,13 @@ impl<C: Cpu> Search<'_, C> {
             threats: node.board.threats(self.cpu),
         };
         let (mut buffer, mut next) = (MoveBuffer::new(), *node.board);
-        let mut picker = Picker::new(&mut buffer, node.known.mv);
+        let mut picker = MovePicker::new(&mut buffer, node.tt.mv);
 
         while let Some(mv) = picker.next(self.cpu, &self.guide(node, &tally.threats)) {
             if mv == node.excluded || (node.is_root && !self.begin_root_move(mv, &tally)) {
                 continue;
             }
-            self.table.prefetch(node.board.likely_key_after(mv));
+            self.tt.prefetch(node.board.likely_key_after(mv));
             tally.move_count += 1;
             let trial = self.trial(node, mv, &tally);
             if self.prune_move(node, &trial, &mut tally, &mut picker) {
@@ -74,7 +53,7 @@ impl<C: Cpu> Search<'_, C> {
             let nodes_before = self.nodes;
             self.frame(0).move_count = trial.number;
             self.descend(node.board, mv, tally.threats.all, &mut next);
-            let score = self.search_child(node, &trial, &next, depth, tally.best_score);
+            let score = self.pvs(node, &trial, &next, depth, tally.best_score);
             self.ascend();
             self.unless_stopped()?;
 
@@ -96,16 +75,16 @@ impl<C: Cpu> Search<'_, C> {
         let history = if mv.is_noisy() {
             self.histories.noisy(board, mv)
         } else {
-            let route = Route::of(board, mv, tally.threats.all);
-            self.histories.quiet(route, Arrival::of(board, mv), &node.recent)
+            let from_to = FromTo::of(board, mv, tally.threats.all);
+            self.histories.quiet(from_to, PieceTo::of(board, mv), &node.recent)
         };
-        Trial { mv, number, history, base_reduction: self.base_reduction(node.depth, number) }
+        Trial { mv, number, history, base_lmr: self.base_lmr(node.depth, number) }
     }
 
     /// Later moves only have to be proved worse, which a reduced search with a null window does
     /// cheaply. One that surprises is searched again at full depth, and then with the full window.
     #[inline(always)]
-    fn search_child(
+    fn pvs(
         &mut self,
         node: &Node,
         trial: &Trial,
@@ -116,10 +95,10 @@ impl<C: Cpu> Search<'_, C> {
         let (alpha, first) = (node.alpha, trial.number == 1);
         let mut score = -INFINITE;
         if !first && node.depth >= 2 {
-            let reduction = self.reduction(node, trial, child.in_check());
+            let reduction = self.lmr(node, trial, child.in_check());
             let reduced = (depth - reduction / PLY).min(depth + 1).max(1);
             self.frame(-1).reduction = (depth - reduced) * PLY;
-            score = -self.search(child, Request::probe(reduced, -alpha, Kind::Cut));
+            score = -self.search(child, Request::probe(reduced, -alpha, NodeType::Cut));
             self.frame(-1).reduction = 0;
             if score > alpha {
                 depth += i32::from(
@@ -139,8 +118,7 @@ impl<C: Cpu> Search<'_, C> {
         }
         if node.is_pv() && (first || score > alpha) {
             // The expected line does not drop into quiescence while the table knows more of it.
-            let known_line =
-                trial.mv == node.known.mv && node.known.depth > 1 && self.root.depth > 8;
+            let known_line = trial.mv == node.tt.mv && node.tt.depth > 1 && self.root.depth > 8;
             let depth = depth.max(i32::from(known_line));
             score = -self.search(child, Request::pv(depth, -node.beta, -alpha));
         }
@@ -157,7 +135,7 @@ impl<C: Cpu> Search<'_, C> {
         }
         tally.best_move = mv;
         if node.is_pv() {
-            self.extend_variation(mv);
+            self.extend_pv(mv);
         }
         if score < node.beta {
             node.alpha = score;
@@ -170,7 +148,7 @@ impl<C: Cpu> Search<'_, C> {
         let open = self.root.find_open(mv).is_some();
         if open {
             let number = self.root.open.start + tally.move_count as usize + 1;
-            (self.report)(Progress::RootMove { depth: self.root.depth, mv, number });
+            (self.report)(SearchProgress::RootMove { depth: self.root.depth, mv, number });
         }
         open
     }
@@ -182,7 +160,7 @@ impl<C: Cpu> Search<'_, C> {
         let root_move = &mut self.root.moves[index];
         root_move.nodes += nodes;
         if trial.number == 1 || score > node.alpha {
-            root_move.record(score, node.alpha..node.beta, reach, &self.variations[1]);
+            root_move.record(score, node.alpha..node.beta, reach, &self.pv_table[1]);
         } else {
             root_move.score = -INFINITE;
         }

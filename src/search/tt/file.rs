@@ -1,4 +1,4 @@
-//! The hash table on disk.
+//! The TT on disk.
 //!
 //! | Bytes | Content, little-endian |
 //! |---|---|
@@ -12,12 +12,12 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{Bucket, Entry, Table, WAYS, least_valuable};
+use super::entry::TtEntry;
+use super::table::{TranspositionTable, TtBucket, WAYS, least_valuable};
 use crate::board::Board;
-use crate::formats::replace::Replacement;
 
 const MAGIC: [u8; 8] = *b"JDBHASH\n";
-/// Changes with the layout above, and with the meaning of a packed [`Entry`].
+/// Changes with the layout above, and with the meaning of a packed [`TtEntry`].
 const VERSION: u64 = 1;
 const HEADER_BYTES: usize = 48;
 const ENTRY_BYTES: usize = 10;
@@ -40,14 +40,11 @@ pub enum HashFileError {
     Damaged,
 }
 
-impl Table {
-    /// Writes the table to `path`, all or nothing. `network` is the checksum of the network whose
-    /// evaluations it holds.
-    pub fn save(&self, path: &Path, network: u32) -> io::Result<()> {
-        if holds_something_else(path)? {
-            return Err(io::Error::other("it is not a hash file, so it is left as it was"));
-        }
-        let (mut file, mut crc) = (Replacement::create(path)?, crc32fast::Hasher::new());
+impl TranspositionTable {
+    /// Writes the table to `file`. `network` is the checksum of the network whose evaluations it
+    /// holds.
+    pub fn save(&self, file: &mut impl Write, network: u32) -> io::Result<()> {
+        let mut crc = crc32fast::Hasher::new();
         let (age, buckets) = (self.age.load(Relaxed), self.buckets.len() as u64);
         let fields = [VERSION, Board::startpos().key(), network.into(), age.into(), buckets];
         let mut bytes = [&MAGIC, fields.map(u64::to_le_bytes).as_flattened()].concat();
@@ -62,8 +59,7 @@ impl Table {
             file.write_all(&bytes)?;
             bytes.clear();
         }
-        file.write_all(&crc.finalize().to_le_bytes())?;
-        file.commit()
+        file.write_all(&crc.finalize().to_le_bytes())
     }
 }
 
@@ -92,7 +88,7 @@ impl SavedTable {
         if (version, start_key) != (VERSION, Board::startpos().key()) {
             return Err(HashFileError::Version);
         }
-        let mut saved = Self { file, network, age: age as u8 % Entry::AGES, buckets };
+        let mut saved = Self { file, network, age: age as u8 % TtEntry::AGES, buckets };
         saved.verify(&header)?;
         Ok(saved)
     }
@@ -129,7 +125,11 @@ impl SavedTable {
     ///
     /// Only a few bits of each key are stored. A bucket stands for a range of keys, so its entries
     /// go to every bucket whose range overlaps that one.
-    pub fn pour_into(mut self, table: &Table, network: u32) -> Result<(), HashFileError> {
+    pub fn pour_into(
+        mut self,
+        table: &TranspositionTable,
+        network: u32,
+    ) -> Result<(), HashFileError> {
         self.file.seek(SeekFrom::Start(HEADER_BYTES as u64))?;
         table.age.store(self.age, Relaxed);
         let (sources, targets) = (u128::from(self.buckets), table.buckets.len() as u128);
@@ -141,7 +141,7 @@ impl SavedTable {
                 let Some(data) = Some(u64::from_le_bytes(data)).filter(|&data| data != 0) else {
                     continue;
                 };
-                let entry = Entry::unpack(data);
+                let entry = TtEntry::unpack(data);
                 for bucket in &table.buckets[first as usize..end as usize] {
                     merge(bucket, u16::from_le_bytes([low, high]), entry, self.age);
                 }
@@ -154,17 +154,15 @@ impl SavedTable {
     }
 }
 
-/// Whether `path` is a file with something other than a hash table in it.
-fn holds_something_else(path: &Path) -> io::Result<bool> {
+/// Whether `file` begins as a hash file does, as far as it goes.
+pub fn is_hash_file(file: impl Read) -> io::Result<bool> {
     let mut start = Vec::new();
-    if path.is_file() {
-        File::open(path)?.take(MAGIC.len() as u64).read_to_end(&mut start)?;
-    }
-    Ok(!MAGIC.starts_with(&start))
+    file.take(MAGIC.len() as u64).read_to_end(&mut start)?;
+    Ok(MAGIC.starts_with(&start))
 }
 
 /// Gives `entry` an empty place, or that of a shallower entry.
-fn merge(bucket: &Bucket, check: u16, entry: Entry, age: u8) {
+fn merge(bucket: &TtBucket, check: u16, entry: TtEntry, age: u8) {
     let empty = || bucket.data.iter().position(|data| data.load(Relaxed) == 0);
     let way =
         bucket.find(check.into()).or_else(empty).unwrap_or_else(|| least_valuable(bucket, age));
@@ -180,16 +178,16 @@ mod tests {
 
     const NETWORK: u32 = 7;
 
-    fn entry(key: u64) -> Entry {
-        Entry { score: (key % 999) as i32, eval: 5, depth: (key % 40) as i32, ..Entry::UNKNOWN }
+    fn entry(key: u64) -> TtEntry {
+        TtEntry { score: (key % 999) as i32, eval: 5, depth: (key % 40) as i32, ..TtEntry::UNKNOWN }
     }
 
-    fn reloaded(keys: &[u64], mebibytes: usize, network: u32) -> Table {
-        let (folder, saved) = (tempfile::tempdir().unwrap(), Table::new(3).unwrap());
+    fn reloaded(keys: &[u64], mebibytes: usize, network: u32) -> TranspositionTable {
+        let (folder, saved) = (tempfile::tempdir().unwrap(), TranspositionTable::new(3).unwrap());
         keys.iter().for_each(|&key| saved.store(key, entry(key)));
         let path = folder.path().join("table");
-        saved.save(&path, NETWORK).unwrap();
-        let loaded = Table::new(mebibytes).unwrap();
+        saved.save(&mut File::create(&path).unwrap(), NETWORK).unwrap();
+        let loaded = TranspositionTable::new(mebibytes).unwrap();
         SavedTable::open(&path).unwrap().pour_into(&loaded, network).unwrap();
         loaded
     }
@@ -222,6 +220,6 @@ mod tests {
     #[test]
     fn another_network_keeps_scores_but_not_evaluations() {
         let table = reloaded(&[77], 3, NETWORK + 1);
-        assert_eq!(table.probe(77), Some(Entry { eval: score::NONE, ..entry(77) }));
+        assert_eq!(table.probe(77), Some(TtEntry { eval: score::NONE, ..entry(77) }));
     }
 }

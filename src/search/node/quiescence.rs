@@ -1,22 +1,21 @@
-//! The search past the horizon: captures only, until the position is quiet enough to evaluate.
+//! Quiescence search: past the horizon, captures only, until the position is quiet.
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::node::{Node, Request, Step};
-use super::picker::{MoveBuffer, Picker};
-use super::score::{self, is_decisive, is_loss};
-use super::state::Search;
-use super::{Bound, Score};
+use super::state::{Node, Request, Step};
 use crate::board::{Board, Move, Threats};
 use crate::cpu::{Cpu, enter};
+use crate::search::ordering::{MoveBuffer, MovePicker};
+use crate::search::score::{self, Bound, Score, is_decisive, is_loss};
+use crate::search::thread::SearchThread;
 
 /// After so many captures, only recaptures, checks and promotions are tried.
 const CAPTURES_TRIED: i32 = 2;
 
-impl<C: Cpu> Search<'_, C> {
+impl<C: Cpu> SearchThread<'_, C> {
     /// The score of `board` once the captures have been played out.
     #[inline(always)]
-    pub fn quiesce(&mut self, board: &Board, request: Request) -> Score {
+    pub(super) fn quiesce(&mut self, board: &Board, request: Request) -> Score {
         enter!(self.cpu, {
             let mut node =
                 Node::new(board, Request { depth: 0, ..request }, self.ply, self.recent(0));
@@ -28,7 +27,8 @@ impl<C: Cpu> Search<'_, C> {
     #[inline(always)]
     fn quiesce_node(&mut self, node: &mut Node) -> Step<Score> {
         self.arrive(node)?;
-        self.consult_table(node)?;
+        self.detect_draw(node)?;
+        self.probe_tt(node)?;
         self.evaluate(node);
         let standing = self.stand_pat(node)?;
         let (score, best_move) = self.search_captures(node, standing)?;
@@ -57,15 +57,15 @@ impl<C: Cpu> Search<'_, C> {
         let (board, mut best_move, mut tried) = (node.board, Move::NONE, 0);
         let (mut buffer, mut next) = (MoveBuffer::new(), *board);
         let (mut picker, threats) = if board.in_check() {
-            (Picker::new(&mut buffer, node.known.mv), board.threats(self.cpu))
+            (MovePicker::new(&mut buffer, node.tt.mv), board.threats(self.cpu))
         } else {
             (
-                Picker::noisy(&mut buffer, node.known.mv, -self.tune.quiescence_see()),
+                MovePicker::noisy(&mut buffer, node.tt.mv, -self.tune.quiescence_see()),
                 Threats::default(),
             )
         };
         while let Some(mv) = picker.next(self.cpu, &self.guide(node, &threats)) {
-            self.table.prefetch(board.likely_key_after(mv));
+            self.tt.prefetch(board.likely_key_after(mv));
             tried += 1;
             if !is_loss(best_score) && self.is_futile(node, mv, tried, &mut best_score) {
                 continue;
@@ -83,7 +83,7 @@ impl<C: Cpu> Search<'_, C> {
             if score > node.alpha {
                 (best_move, node.alpha) = (mv, score);
                 if node.is_pv() {
-                    self.extend_variation(mv);
+                    self.extend_pv(mv);
                 }
                 if score >= node.beta {
                     break;

@@ -1,16 +1,14 @@
-//! The end of a node: its score, and what the histories and the hash table learn from it.
+//! The end of a node: its score, and what the histories and the TT learn from it.
 
-use super::move_loop::Tally;
-use super::node::{Kind, Node};
-use super::score::{self, is_decisive};
-use super::state::Search;
-use super::{Bound, Score};
+use super::state::{Node, NodeType, Tally};
 use crate::cpu::Cpu;
+use crate::search::score::{self, Bound, Score, is_decisive};
+use crate::search::thread::SearchThread;
 
-impl<C: Cpu> Search<'_, C> {
+impl<C: Cpu> SearchThread<'_, C> {
     /// The node's score, once its moves have been searched.
     #[inline(always)]
-    pub fn conclude(&mut self, node: &mut Node, tally: &Tally) -> Score {
+    pub(super) fn conclude(&mut self, node: &mut Node, tally: &Tally) -> Score {
         if tally.move_count == 0 {
             return self.score_without_moves(node);
         }
@@ -30,7 +28,7 @@ impl<C: Cpu> Search<'_, C> {
             self.reward_best_move(node, tally);
         } else {
             self.reward_refutation(node, score);
-            node.was_pv |= self.frame(-1).was_pv && node.depth > 3;
+            node.tt_pv |= self.frame(-1).tt_pv && node.depth > 3;
         }
         // A result that leaves out moves says nothing about the position.
         let partial = node.excluded.is_some() || (node.is_root && self.root.open.start > 0);
@@ -53,7 +51,7 @@ impl<C: Cpu> Search<'_, C> {
     }
 
     #[inline(always)]
-    pub fn bonus(&self, depth: i32) -> i32 {
+    pub(super) fn bonus(&self, depth: i32) -> i32 {
         (self.tune.bonus_per_depth() * (2 * depth - 1) / 2).min(self.tune.bonus_max())
     }
 
@@ -81,32 +79,33 @@ impl<C: Cpu> Search<'_, C> {
 
     /// The opponent's last move is refuted. That is news if it was among its first `choices`.
     #[inline(always)]
-    pub fn penalise_last_move(&mut self, choices: i32, malus: i32) {
+    pub(super) fn penalise_last_move(&mut self, choices: i32, malus: i32) {
         let (parent, before) = (*self.frame(-1), self.recent(-1));
-        if parent.route.is_some() && parent.move_count <= choices {
-            self.histories.reward_continuations(parent.arrival, &before, -malus);
+        if parent.from_to.is_some() && parent.move_count <= choices {
+            self.histories.reward_continuations(parent.piece_to, &before, -malus);
         }
     }
 
     /// The move just played was reduced, and has beaten alpha at `depth` all the same.
     #[inline(always)]
-    pub fn reward_late_move(&mut self, node: &Node, depth: i32) {
-        let (arrival, bonus) = (self.frame(-1).arrival, self.tune.late_move_bonus() * depth.min(8));
-        self.histories.reward_continuations(arrival, &node.recent, bonus);
+    pub(super) fn reward_late_move(&mut self, node: &Node, depth: i32) {
+        let (piece_to, bonus) =
+            (self.frame(-1).piece_to, self.tune.late_move_bonus() * depth.min(8));
+        self.histories.reward_continuations(piece_to, &node.recent, bonus);
     }
 
     /// No move beat alpha, so the opponent's last move was good: the more so if that is news.
     #[inline(always)]
     fn reward_refutation(&mut self, node: &Node, score: Score) {
         let (parent, before) = (*self.frame(-1), self.recent(-1));
-        let Some(route) = parent.route else { return };
-        let surprises = i32::from(node.kind != Kind::All)
+        let Some(from_to) = parent.from_to else { return };
+        let surprises = i32::from(node.kind != NodeType::All)
             + i32::from(parent.move_count > 8)
             + i32::from(!node.board.in_check() && score <= node.eval - 100)
             + i32::from(parent.eval != score::NONE && score <= -parent.eval - 80);
         let bonus = self.bonus(node.depth) * surprises * self.tune.fail_low_bonus_percent() / 100;
-        self.histories.reward_route(route, bonus / 2);
-        self.histories.reward_continuations(parent.arrival, &before, bonus);
+        self.histories.reward_butterfly(from_to, bonus / 2);
+        self.histories.reward_continuations(parent.piece_to, &before, bonus);
     }
 
     /// A capture's gain is no fault of the evaluation, and a bound may not tell the error's sign.

@@ -9,11 +9,11 @@ use crate::board::{Board, Move, Piece};
 const LIMIT: i32 = 16_384;
 const PAWN_STRUCTURES: usize = 512;
 
-/// A running verdict in which old news fades.
+/// A running average in which old news fades.
 #[derive(Clone, Copy, Zeroable)]
-pub(super) struct Record(i16);
+pub struct HistoryScore(i16);
 
-impl Record {
+impl HistoryScore {
     #[inline(always)]
     pub fn get(self) -> i32 {
         self.0.into()
@@ -27,11 +27,11 @@ impl Record {
     }
 }
 
-/// A move described by its man and its target.
+/// A move described by its piece and its target.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Arrival(u16);
+pub struct PieceTo(u16);
 
-impl Arrival {
+impl PieceTo {
     const COUNT: usize = Piece::COUNT * 64;
     /// For a null move, or a ply before the root. No pawn ever arrives on its own first rank.
     pub const NONE: Self = Self(Piece::WhitePawn as u16 * 64);
@@ -49,45 +49,47 @@ impl Arrival {
 
 /// A quiet move described by its side, its squares, and whether each of those is attacked.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Route(u16);
+pub struct FromTo(u16);
 
-impl Route {
+impl FromTo {
     const COUNT: usize = 2 * 128 * 128;
 
     #[inline(always)]
     pub fn of(board: &Board, mv: Move, attacked: Bitboard) -> Self {
-        // The target comes last, so that one man's moves share cache lines.
+        // The target comes last, so that one piece's moves share cache lines.
         let place = |square: Square| square as u16 * 2 + (attacked.0 >> square as u32 & 1) as u16;
         Self((board.turn() as u16 * 128 + place(mv.from())) * 128 + place(mv.to()))
     }
 }
 
 /// The moves 1, 2 and 4 plies before a node.
-pub(super) type Recent = [Arrival; 3];
+pub type Recent = [PieceTo; 3];
 
-type ByArrival<T> = [T; Arrival::COUNT];
+type ByPieceTo<T> = [T; PieceTo::COUNT];
 
 #[derive(Zeroable)]
-pub(super) struct Histories {
-    routes: [Record; Route::COUNT],
-    /// By the victim's role, or 0 for a promotion that takes nothing.
-    captures: ByArrival<[Record; 8]>,
-    /// By an earlier move, then by this one.
-    continuations: ByArrival<ByArrival<Record>>,
-    pawn_structures: [ByArrival<Record>; PAWN_STRUCTURES],
+pub struct Histories {
+    /// Butterfly history.
+    butterfly: [HistoryScore; FromTo::COUNT],
+    /// Capture history: by the victim's role, or 0 for a promotion that takes nothing.
+    captures: ByPieceTo<[HistoryScore; 8]>,
+    /// Continuation history: by an earlier move, then by this one.
+    continuations: ByPieceTo<ByPieceTo<HistoryScore>>,
+    /// Pawn history.
+    pawn_structures: [ByPieceTo<HistoryScore>; PAWN_STRUCTURES],
 }
 
 impl Histories {
     #[inline(always)]
-    fn route(&self, route: Route) -> i32 {
-        self.routes[usize::from(route.0) % Route::COUNT].get()
+    fn butterfly(&self, from_to: FromTo) -> i32 {
+        self.butterfly[usize::from(from_to.0) % FromTo::COUNT].get()
     }
 
     /// A quiet move's record, for pruning and reducing.
     #[inline(always)]
-    pub fn quiet(&self, route: Route, arrival: Arrival, recent: &Recent) -> i32 {
-        let after = |earlier: Arrival| self.continuations[earlier.index()][arrival.index()].get();
-        self.route(route) + after(recent[0]) + after(recent[1])
+    pub fn quiet(&self, from_to: FromTo, piece_to: PieceTo, recent: &Recent) -> i32 {
+        let after = |earlier: PieceTo| self.continuations[earlier.index()][piece_to.index()].get();
+        self.butterfly(from_to) + after(recent[0]) + after(recent[1])
     }
 
     /// A quiet move's record with the finer tables too, for ordering.
@@ -95,25 +97,25 @@ impl Histories {
     pub fn quiet_order(
         &self,
         board: &Board,
-        route: Route,
-        arrival: Arrival,
+        from_to: FromTo,
+        piece_to: PieceTo,
         recent: &Recent,
     ) -> i32 {
-        self.quiet(route, arrival, recent)
-            + self.continuations[recent[2].index()][arrival.index()].get() / 2
-            + self.pawn_structures[board.pawn_key() as usize % PAWN_STRUCTURES][arrival.index()]
+        self.quiet(from_to, piece_to, recent)
+            + self.continuations[recent[2].index()][piece_to.index()].get() / 2
+            + self.pawn_structures[board.pawn_key() as usize % PAWN_STRUCTURES][piece_to.index()]
                 .get()
     }
 
     /// The record of a capture or promotion.
     #[inline(always)]
     pub fn noisy(&self, board: &Board, mv: Move) -> i32 {
-        self.captures[Arrival::of(board, mv).index()][victim_index(board, mv)].get()
+        self.captures[PieceTo::of(board, mv).index()][victim_index(board, mv)].get()
     }
 
     #[inline(always)]
     pub fn reward_noisy(&mut self, board: &Board, mv: Move, bonus: i32) {
-        self.captures[Arrival::of(board, mv).index()][victim_index(board, mv)].reward(bonus);
+        self.captures[PieceTo::of(board, mv).index()][victim_index(board, mv)].reward(bonus);
     }
 
     /// Rewards a quiet move in every table.
@@ -126,24 +128,24 @@ impl Histories {
         recent: &Recent,
         bonus: i32,
     ) {
-        let arrival = Arrival::of(board, mv);
-        self.reward_route(Route::of(board, mv, attacked), bonus);
-        self.reward_continuations(arrival, recent, bonus);
+        let piece_to = PieceTo::of(board, mv);
+        self.reward_butterfly(FromTo::of(board, mv, attacked), bonus);
+        self.reward_continuations(piece_to, recent, bonus);
         let structure = board.pawn_key() as usize % PAWN_STRUCTURES;
-        self.pawn_structures[structure][arrival.index()].reward(bonus);
+        self.pawn_structures[structure][piece_to.index()].reward(bonus);
     }
 
     #[inline(always)]
-    pub fn reward_route(&mut self, route: Route, bonus: i32) {
-        // Twice the pace, as a route is seen in many more situations than a continuation.
-        self.routes[usize::from(route.0) % Route::COUNT].reward(2 * bonus);
+    pub fn reward_butterfly(&mut self, from_to: FromTo, bonus: i32) {
+        // Twice the pace, as a pair of squares is seen in many more situations than a continuation.
+        self.butterfly[usize::from(from_to.0) % FromTo::COUNT].reward(2 * bonus);
     }
 
     #[inline(always)]
-    pub fn reward_continuations(&mut self, arrival: Arrival, recent: &Recent, bonus: i32) {
+    pub fn reward_continuations(&mut self, piece_to: PieceTo, recent: &Recent, bonus: i32) {
         for &earlier in recent {
-            if earlier != Arrival::NONE {
-                self.continuations[earlier.index()][arrival.index()].reward(bonus);
+            if earlier != PieceTo::NONE {
+                self.continuations[earlier.index()][piece_to.index()].reward(bonus);
             }
         }
     }

@@ -2,39 +2,39 @@
 
 use std::collections::HashMap;
 
-use super::score::{is_decisive, is_loss};
-use super::{Job, Line, Verdict};
+use crate::search::job::{Job, PvLine, SearchResult};
+use crate::search::score::{is_decisive, is_loss};
 
 /// What the most pessimistic thread's vote is worth, in score units.
 const LEAST_VOTE: i32 = 12;
 
-/// The verdict to play by. `verdicts` is in thread order, and must not be empty.
-pub fn vote<'a>(job: &Job, verdicts: &'a [Verdict]) -> &'a Verdict {
-    let main = &verdicts[0];
+/// The result to play by. `results` is in thread order, and must not be empty.
+pub fn vote<'a>(job: &Job, results: &'a [SearchResult]) -> &'a SearchResult {
+    let main = &results[0];
     // Several lines, or a given depth, are promises that only the main thread keeps.
     if job.multipv > 1 || job.budget.depth.is_some() || job.budget.mate.is_some() {
         return main;
     }
-    let finished = |verdict: &'a Verdict| Some((verdict, verdict.lines.first()?));
-    let voters: Vec<(_, &Line)> =
-        verdicts.iter().filter_map(finished).filter(|(_, line)| line.depth > 0).collect();
+    let finished = |result: &'a SearchResult| Some((result, result.lines.first()?));
+    let voters: Vec<(_, &PvLine)> =
+        results.iter().filter_map(finished).filter(|(_, line)| line.depth > 0).collect();
 
     // A proof outweighs any vote: take the fastest win, or else the slowest loss.
     let proofs = voters.iter().rev().filter(|(_, line)| is_decisive(line.score));
-    if let Some((verdict, line)) = proofs.max_by_key(|(_, line)| line.score)
+    if let Some((result, line)) = proofs.max_by_key(|(_, line)| line.score)
         && (!is_loss(line.score) || voters.iter().all(|(_, line)| is_loss(line.score)))
     {
-        return verdict;
+        return result;
     }
 
     let hopeful = || voters.iter().filter(|(_, line)| !is_loss(line.score));
     let worst = hopeful().map(|(_, line)| line.score).min().unwrap_or(0);
-    let weight = |line: &Line| i64::from(line.score - worst + LEAST_VOTE) * i64::from(line.depth);
+    let weight = |line: &PvLine| i64::from(line.score - worst + LEAST_VOTE) * i64::from(line.depth);
     let mut votes = HashMap::new();
     for (_, line) in hopeful() {
         *votes.entry(line.pv[0]).or_insert(0) += weight(line);
     }
     // Reversed, so that the main thread wins ties.
     let winner = hopeful().rev().max_by_key(|(_, line)| (votes[&line.pv[0]], line.depth));
-    winner.map_or(main, |(verdict, _)| verdict)
+    winner.map_or(main, |(result, _)| result)
 }

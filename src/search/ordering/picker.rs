@@ -3,14 +3,14 @@
 use arrayvec::ArrayVec;
 use shakmaty::{Bitboard, Role};
 
-use super::Tunables;
-use super::history::{Arrival, Histories, Recent, Route};
+use super::history::{FromTo, Histories, PieceTo, Recent};
 use crate::board::{Board, MAX_MOVES, Move, Threats, exchange_value};
 use crate::cpu::{Cpu, enter};
+use crate::search::tunables::Tunables;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
-    TableMove,
+    TtMove,
     ListNoisy,
     GoodNoisy,
     Quiet,
@@ -18,7 +18,7 @@ enum Stage {
 }
 
 /// What the order depends on.
-pub(super) struct Guide<'a> {
+pub struct Guide<'a> {
     pub board: &'a Board,
     pub threats: &'a Threats,
     pub histories: &'a Histories,
@@ -30,11 +30,11 @@ pub(super) struct Guide<'a> {
 type Ranked = i32;
 
 /// The picker's working space, apart so that a picker is cheap to make.
-pub(super) type MoveBuffer = ArrayVec<Ranked, MAX_MOVES>;
+pub type MoveBuffer = ArrayVec<Ranked, MAX_MOVES>;
 
-pub(super) struct Picker<'a> {
+pub struct MovePicker<'a> {
     stage: Stage,
-    table_move: Move,
+    tt_move: Move,
     /// The losing captures that were put off, and after them the moves not yet handed out.
     moves: &'a mut MoveBuffer,
     put_off: usize,
@@ -44,14 +44,14 @@ pub(super) struct Picker<'a> {
     least_gain: Option<i32>,
 }
 
-impl<'a> Picker<'a> {
-    /// For all moves. `table_move` need not be legal.
+impl<'a> MovePicker<'a> {
+    /// For all moves. `tt_move` need not be legal.
     #[inline(always)]
-    pub fn new(moves: &'a mut MoveBuffer, table_move: Move) -> Self {
-        let stage = Stage::TableMove;
+    pub fn new(moves: &'a mut MoveBuffer, tt_move: Move) -> Self {
+        let stage = Stage::TtMove;
         Self {
             stage,
-            table_move,
+            tt_move,
             moves,
             put_off: 0,
             next_bad: 0,
@@ -62,9 +62,9 @@ impl<'a> Picker<'a> {
 
     /// For the captures and promotions whose exchange gains at least `least_gain`.
     #[inline(always)]
-    pub fn noisy(moves: &'a mut MoveBuffer, table_move: Move, least_gain: i32) -> Self {
-        let table_move = if table_move.is_noisy() { table_move } else { Move::NONE };
-        Self { skip_quiets: true, least_gain: Some(least_gain), ..Self::new(moves, table_move) }
+    pub fn noisy(moves: &'a mut MoveBuffer, tt_move: Move, least_gain: i32) -> Self {
+        let tt_move = if tt_move.is_noisy() { tt_move } else { Move::NONE };
+        Self { skip_quiets: true, least_gain: Some(least_gain), ..Self::new(moves, tt_move) }
     }
 
     /// Hands out no more quiet moves.
@@ -76,10 +76,10 @@ impl<'a> Picker<'a> {
     /// The next move, always a legal one.
     #[inline(always)]
     pub fn next(&mut self, cpu: impl Cpu, guide: &Guide) -> Option<Move> {
-        if self.stage == Stage::TableMove {
+        if self.stage == Stage::TtMove {
             self.stage = Stage::ListNoisy;
-            if self.table_move.is_some() && guide.board.is_legal(cpu, self.table_move) {
-                return Some(self.table_move);
+            if self.tt_move.is_some() && guide.board.is_legal(cpu, self.tt_move) {
+                return Some(self.tt_move);
             }
         }
         if self.stage == Stage::ListNoisy {
@@ -138,11 +138,11 @@ impl<'a> Picker<'a> {
             }
             for ranked in &mut self.moves[self.put_off..] {
                 let mv = Move::from_bits(*ranked as u16);
-                let (role, route) = (board.mover(mv).role(), Route::of(board, mv, threats.all));
+                let (role, from_to) = (board.mover(mv).role(), FromTo::of(board, mv, threats.all));
                 let danger = threats.by_cheaper_than(role);
                 let escapes =
                     i32::from(danger.contains(mv.from())) - i32::from(danger.contains(mv.to()));
-                let merit = histories.quiet_order(board, route, Arrival::of(board, mv), recent)
+                let merit = histories.quiet_order(board, from_to, PieceTo::of(board, mv), recent)
                     + escapes * exchange_value(role) * tune.order_threat()
                     + i32::from(safe_checks[role as usize].contains(mv.to())) * tune.order_check();
                 *ranked = rank(mv, merit);
@@ -168,7 +168,7 @@ impl<'a> Picker<'a> {
             let best = waiting.map(|(&ranked, index)| i64::from(ranked) << 16 | index).max()?;
             self.moves.swap_remove(self.put_off + usize::from(best as u16));
             let mv = Move::from_bits((best >> 16) as u16);
-            if mv != self.table_move {
+            if mv != self.tt_move {
                 return Some(mv);
             }
         }

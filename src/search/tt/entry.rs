@@ -1,4 +1,4 @@
-//! One position's record in the hash table.
+//! One position's record in the TT.
 
 use crate::board::Move;
 use crate::search::{Bound, Score, score};
@@ -8,7 +8,7 @@ const DEPTH_OFFSET: i32 = 2;
 
 /// What a search found out about a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Entry {
+pub struct TtEntry {
     /// The best move, if one stood out.
     pub mv: Move,
     /// The result, with wins counted from this position, or [`score::NONE`].
@@ -20,12 +20,12 @@ pub struct Entry {
     /// How far `score` can be trusted.
     pub bound: Bound,
     /// Whether the position has been on a principal variation.
-    pub was_pv: bool,
+    pub tt_pv: bool,
     /// Which search wrote it. The table sets this.
     pub age: u8,
 }
 
-impl Entry {
+impl TtEntry {
     /// Ages count up to this and start again.
     pub const AGES: u8 = 32;
 
@@ -36,7 +36,7 @@ impl Entry {
         eval: score::NONE,
         depth: -1,
         bound: Bound::None,
-        was_pv: false,
+        tt_pv: false,
         age: 0,
     };
 
@@ -44,7 +44,7 @@ impl Entry {
     /// (1) and age (5).
     #[inline(always)]
     pub(super) fn pack(self) -> u64 {
-        let flags = self.bound as u8 | u8::from(self.was_pv) << 2 | self.age << 3;
+        let flags = self.bound as u8 | u8::from(self.tt_pv) << 2 | self.age << 3;
         u64::from(self.mv.bits())
             | u64::from(self.score as u16) << 16
             | u64::from(self.eval as u16) << 32
@@ -66,7 +66,7 @@ impl Entry {
                 2 => Bound::Lower,
                 _ => Bound::Exact,
             },
-            was_pv: flags & 4 != 0,
+            tt_pv: flags & 4 != 0,
             age: flags >> 3,
         }
     }
