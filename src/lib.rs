@@ -13,6 +13,7 @@ mod formats;
 mod lab;
 mod rules;
 mod search;
+mod system;
 mod tablebase;
 mod uci;
 

@@ -31,6 +31,11 @@ impl Error {
         Self { status: 1, message: None }
     }
 
+    /// Ctrl-C or a signal ended the command, which has said what it kept.
+    pub fn interrupted() -> Self {
+        Self { status: crate::system::Interrupt::STATUS, message: None }
+    }
+
     /// Wrong usage: status 2.
     pub fn usage(message: impl Display) -> Self {
         Self { status: 2, ..Self::new(message) }

@@ -1,0 +1,6 @@
+//! What the operating system does to a process, and what it allows.
+
+pub mod files;
+mod interrupt;
+
+pub use interrupt::Interrupt;
