@@ -4,6 +4,7 @@ use std::io::{self, BufReader, IsTerminal, Write};
 
 use super::{Error, Result};
 use crate::engine::Engine;
+use crate::system::Interrupt;
 use crate::uci::chores::Chore;
 use crate::uci::{self, KEYWORDS};
 
@@ -33,11 +34,17 @@ fn starts_command(arg: &str) -> bool {
     arg.split_whitespace().next().is_some_and(|word| KEYWORDS.contains(&word))
 }
 
+fn engine() -> Result<Engine> {
+    let mut engine = Engine::new()?;
+    engine.heed(Interrupt::exit_when_tidy()?);
+    Ok(engine)
+}
+
 fn converse(first: Vec<String>) -> Result {
     if io::stdin().is_terminal() && io::stderr().is_terminal() {
         writeln!(io::stderr(), "{GREETING}")?;
     }
-    uci::serve(Engine::new()?, first, BufReader::new(io::stdin()), io::stdout())?;
+    uci::serve(engine()?, first, BufReader::new(io::stdin()), io::stdout())?;
     Ok(())
 }
 
@@ -50,7 +57,7 @@ fn run_script(mut commands: Vec<String>, words: &[String]) -> Result {
     let script = words.chunk_by(goes_on).map(|words| words.join(" "));
     // Here `quit` only marks the end: it must not cut short what came before it.
     commands.extend(script.take_while(|command| command.trim() != "quit"));
-    let clean = uci::serve(Engine::new()?, commands, io::empty(), io::stdout())?;
+    let clean = uci::serve(engine()?, commands, io::empty(), io::stdout())?;
     if clean { Ok(()) } else { Err(Error::reported()) }
 }
 

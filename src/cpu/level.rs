@@ -3,8 +3,8 @@
 use once_cell::sync::Lazy;
 
 #[cfg(target_arch = "x86_64")]
-use super::WithPext;
-use super::{Cpu, SCALAR, Scalar};
+use super::token::WithPext;
+use super::token::{Cpu, SCALAR, Scalar};
 
 /// The names that `JADOUBE_SIMD` takes, narrowest first.
 const NAMES: [&str; 5] = ["scalar", "sse2", "neon", "avx2", "avx512"];

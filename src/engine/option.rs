@@ -8,10 +8,10 @@ pub type Applied = Result<Vec<String>, EngineError>;
 /// One option of a `T`.
 pub struct Spec<T> {
     pub name: &'static str,
-    pub kind: Kind<T>,
+    pub kind: OptionKind<T>,
 }
 
-pub enum Kind<T> {
+pub enum OptionKind<T> {
     Spin {
         default: i32,
         min: i32,
@@ -40,7 +40,10 @@ impl<T> Spec<T> {
         [min, max]: [i32; 2],
         field: fn(&mut T) -> &mut i32,
     ) -> Self {
-        Self { name, kind: Kind::Spin { default, min, max, target: SpinTarget::Field(field) } }
+        Self {
+            name,
+            kind: OptionKind::Spin { default, min, max, target: SpinTarget::Field(field) },
+        }
     }
 
     pub const fn resource(
@@ -50,19 +53,19 @@ impl<T> Spec<T> {
         acquire: fn(&mut T, usize) -> Result<(), EngineError>,
     ) -> Self {
         let (default, max, target) = (default as i32, max as i32, SpinTarget::Resource(acquire));
-        Self { name, kind: Kind::Spin { default, min: 1, max, target } }
+        Self { name, kind: OptionKind::Spin { default, min: 1, max, target } }
     }
 
     pub const fn flag(name: &'static str, default: bool, field: fn(&mut T) -> &mut bool) -> Self {
-        Self { name, kind: Kind::Flag { default, field } }
+        Self { name, kind: OptionKind::Flag { default, field } }
     }
 
     pub const fn text(name: &'static str, set: fn(&mut T, &str) -> Applied) -> Self {
-        Self { name, kind: Kind::Text(set) }
+        Self { name, kind: OptionKind::Text(set) }
     }
 
     pub const fn button(name: &'static str, press: fn(&mut T) -> Applied) -> Self {
-        Self { name, kind: Kind::Button(press) }
+        Self { name, kind: OptionKind::Button(press) }
     }
 
     /// The option of that name, in any letter case.
@@ -73,27 +76,31 @@ impl<T> Spec<T> {
     /// Gives a plain field its default.
     pub fn initialise(&self, owner: &mut T) {
         match self.kind {
-            Kind::Spin { default, target: SpinTarget::Field(field), .. } => *field(owner) = default,
-            Kind::Flag { default, field } => *field(owner) = default,
+            OptionKind::Spin { default, target: SpinTarget::Field(field), .. } => {
+                *field(owner) = default
+            }
+            OptionKind::Flag { default, field } => *field(owner) = default,
             _ => {}
         }
     }
 
     pub fn apply(&self, owner: &mut T, value: &str) -> Applied {
         match self.kind {
-            Kind::Spin { min, max, ref target, .. } => {
+            OptionKind::Spin { min, max, ref target, .. } => {
                 let number = whole_number(self.name, value, min, max)?;
                 match target {
                     SpinTarget::Field(field) => *field(owner) = number,
                     SpinTarget::Resource(acquire) => acquire(owner, number as usize)?,
                 }
             }
-            Kind::Flag { field, .. } => {
+            OptionKind::Flag { field, .. } => {
                 let flag = value.trim().to_ascii_lowercase().parse();
                 *field(owner) = flag.map_err(|_| bad_value(self.name, value, "true or false"))?;
             }
-            Kind::Text(set) => return set(owner, if value == "<empty>" { "" } else { value }),
-            Kind::Button(press) => return press(owner),
+            OptionKind::Text(set) => {
+                return set(owner, if value == "<empty>" { "" } else { value });
+            }
+            OptionKind::Button(press) => return press(owner),
         }
         Ok(Vec::new())
     }

@@ -6,9 +6,10 @@ use std::time::{Duration, Instant};
 use shakmaty::Position;
 
 use super::root::Root;
+use super::state::{Contents, Engine};
 use super::strength::Handicap;
 use super::workers::Worker;
-use super::{Clock, Contents, Engine, Limits};
+use super::{Clock, Limits};
 use crate::board;
 use crate::rules::Game;
 use crate::search::{Budget, Candidate, Control, GameClock, Job, Probing, TimeLimits};

@@ -7,11 +7,11 @@ use crossbeam_channel::Sender;
 
 use crate::search::{STACK_BYTES, Searcher};
 
-type Task = Box<dyn FnOnce(&mut Searcher) + Send>;
+type WorkerTask = Box<dyn FnOnce(&mut Searcher) + Send>;
 
 /// The way to one thread, which runs its tasks in order and ends when every way to it is dropped.
 #[derive(Clone)]
-pub struct Worker(Sender<Task>);
+pub struct Worker(Sender<WorkerTask>);
 
 impl Worker {
     pub fn give(&self, task: impl FnOnce(&mut Searcher) + Send + 'static) {
@@ -76,7 +76,7 @@ impl Workers {
     }
 
     fn add(&mut self) -> io::Result<()> {
-        let (sender, tasks) = crossbeam_channel::unbounded::<Task>();
+        let (sender, tasks) = crossbeam_channel::unbounded::<WorkerTask>();
         let thread = thread::Builder::new().name(format!("search {}", self.count()));
         self.threads.push(thread.stack_size(STACK_BYTES).spawn(move || {
             // Made here, so that its memory is near the core that uses it.

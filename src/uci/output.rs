@@ -3,9 +3,11 @@
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Write};
+use std::path::Path;
 
 use crate::engine::EngineError;
 use crate::engine::option::Applied;
+use crate::system::files;
 
 /// Errors quote the client's words, which may be of any length.
 const LONGEST_WORD: usize = 300;
@@ -54,7 +56,7 @@ impl Output {
         self.log = match path {
             "" => None,
             _ => Some(
-                (File::options().create(true).append(true).open(path))
+                files::open_log(Path::new(path))
                     .map_err(|cause| EngineError::at_path("Debug Log File", path, cause))?,
             ),
         };

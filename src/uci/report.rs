@@ -5,7 +5,7 @@ use std::io;
 use std::time::{Duration, Instant};
 
 use super::output::Output;
-use crate::engine::option::{Kind, Spec};
+use crate::engine::option::{OptionKind, Spec};
 use crate::engine::{Bound, Info, Limits, Line, Move, Outcome, Score};
 
 /// Some GUIs need milliseconds for each line, and some hang on a burst of them.
@@ -136,10 +136,10 @@ fn score(score: Score) -> String {
 /// The `option` line that declares `spec`.
 pub fn declaration<T>(spec: &Spec<T>) -> impl Display {
     let kind = match spec.kind {
-        Kind::Spin { default, min, max, .. } => spin(default, min, max),
-        Kind::Flag { default, .. } => format!("check default {default}"),
-        Kind::Text(_) => "string default <empty>".into(),
-        Kind::Button(_) => "button".into(),
+        OptionKind::Spin { default, min, max, .. } => spin(default, min, max),
+        OptionKind::Flag { default, .. } => format!("check default {default}"),
+        OptionKind::Text(_) => "string default <empty>".into(),
+        OptionKind::Button(_) => "button".into(),
     };
     format!("option name {} type {kind}", spec.name)
 }
