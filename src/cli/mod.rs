@@ -55,7 +55,7 @@ enum Command {
     Perft(perft::Args),
     /// Review the games of a PGN file
     #[command(alias = "analyze")]
-    Analyse(analyse::Args),
+    Analyse(analyse::AnalyseArgs),
     /// Run a test suite from an EPD file
     Suite(suite::Args),
     /// Prove or refute a forced mate

@@ -7,8 +7,9 @@ use std::time::Duration;
 use shakmaty::Move;
 
 use super::args::{EngineArgs, LimitArgs};
-use super::batch::{self, Pool, Promise, printable};
+use super::batch::{self, printable};
 use super::{Error, Result};
+use crate::coach::review::pool::{Pool, Promise};
 use crate::engine::{Engine, Limits, Score};
 use crate::formats::epd::{Epd, EpdError, Goal};
 use crate::formats::text::{Lines, TextError};

@@ -17,6 +17,7 @@ pub mod option;
 mod perft;
 mod plan;
 mod root;
+mod scale;
 mod settings;
 mod setup;
 mod start;
@@ -34,5 +35,6 @@ pub use openings::Openings;
 #[cfg(feature = "lab")]
 pub use openings::Starts;
 pub use perft::{MAX_PERFT_DEPTH, divide, perft};
+pub(crate) use scale::PawnScale;
 pub use setup::{MAX_HASH_MIB, MAX_THREADS, OPTIONS};
 pub use state::{Engine, key};

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::book::Book;
 use super::handle::Remote;
+use super::scale::PawnScale;
 use super::settings::Settings;
 use super::workers::Workers;
 use crate::board::Board;
@@ -65,6 +66,11 @@ impl Engine {
         evaluator.reset(SCALAR, &board);
         let score = (!board.in_check()).then(|| evaluator.evaluate(SCALAR, &board))?;
         Some(self.network.wdl().centipawns(score, &board))
+    }
+
+    /// The rate at which this network's scores turn into pawns.
+    pub(crate) fn pawn_scale(&self) -> PawnScale {
+        PawnScale::of(Arc::clone(&self.network))
     }
 
     /// How many Syzygy files are in use, and the pieces in the largest table.

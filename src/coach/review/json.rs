@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use shakmaty::{Color, Move};
 
-use super::judge::Judgement;
-use super::review::Review;
+use crate::coach::judge::Judgement;
+use super::game::Review;
 
 #[derive(Serialize)]
 struct Game<'a> {
@@ -37,7 +37,7 @@ pub fn line(review: &Review) -> serde_json::Result<String> {
     let uci =
         |played: Option<Move>| played.map_or("0000".to_owned(), |m| review.record.start.uci(m));
     let accuracy = |side| review.accuracy(side).map(|accuracy| (accuracy * 10.0).round() / 10.0);
-    let moves = review.verdicts().map(|verdict| Played {
+    let moves = review.moves().map(|verdict| Played {
         san: &verdict.node.san,
         uci: uci(verdict.node.played),
         cp: verdict.after.cp(),

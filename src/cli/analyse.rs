@@ -1,15 +1,4 @@
 //! `jadoube analyse`: a review of every game in a PGN file.
-//!
-//! `review` runs the searches, `scale` turns their scores into pawns, and `judge` holds the
-//! formulas. Each other file is one format.
-
-mod html;
-mod json;
-mod judge;
-mod notes;
-mod review;
-mod scale;
-mod summary;
 
 use std::fs;
 use std::io::{self, IsTerminal, Read, Write};
@@ -18,22 +7,18 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 
 use super::args::{EngineArgs, LimitArgs};
-use super::batch::{self, Pool, Progress};
+use super::batch::{self, Progress};
 use super::{Error, Result, terminal};
+use crate::coach::review::pool::Pool;
+use crate::coach::review::{DEFAULT_NODES, PendingReview, Review, html, json, notes, summary};
 use crate::engine::Limits;
-use crate::eval::Network;
 use crate::formats::pgn::{Entry, Reader, Unread};
 use crate::formats::replace::Replacement;
 use crate::formats::text::TextError;
-use review::{Pending, Review};
-use scale::Scale;
-
-/// Nodes rather than time, so that a review is the same on every machine.
-const DEFAULT_NODES: u64 = 150_000;
 
 /// The arguments of `analyse`.
 #[derive(clap::Args)]
-pub struct Args {
+pub struct AnalyseArgs {
     /// The games, in PGN; - is standard input
     file: PathBuf,
     /// What to write [default: by the extension of OUT, else summary on a terminal, else pgn]
@@ -62,7 +47,7 @@ enum Format {
     Summary,
 }
 
-impl Args {
+impl AnalyseArgs {
     fn output_file(&self) -> Option<&Path> {
         self.output.as_deref().filter(|path| *path != Path::new("-"))
     }
@@ -99,14 +84,14 @@ impl Args {
 
 enum Item {
     /// A game under review, and where it ends in the input.
-    Game(Pending, u64),
+    Game(PendingReview, u64),
     Unread(Unread),
     Warning(String),
     Failure(TextError),
 }
 
 /// Runs the command.
-pub fn run(args: Args) -> Result {
+pub fn run(args: AnalyseArgs) -> Result {
     if args.replaces_input() {
         args.check_that_nothing_is_lost()?;
     }
@@ -114,10 +99,9 @@ pub fn run(args: Args) -> Result {
     let mut reader = Reader::new(input).map_err(|error| Error::file(&args.file, error))?;
     let mut report = Report::create(&args, progress)?;
     let limits = args.limits.limits().unwrap_or_else(|| Limits::new().nodes(DEFAULT_NODES));
-    let scale = Scale::of(Network::embedded());
     let pool = Pool::new(args.engine.engines(args.engine.threads_or_all())?)?;
 
-    for item in pool.feed(move |pool| next_item(&mut reader, pool, &limits, scale))? {
+    for item in pool.feed(move |pool| next_item(&mut reader, pool, &limits))? {
         match item? {
             Item::Game(pending, end) => report.game(pending, end)?,
             Item::Unread(unread) => report.unread(unread)?,
@@ -132,11 +116,10 @@ fn next_item(
     reader: &mut Reader<impl Read>,
     pool: &Pool,
     limits: &Limits,
-    scale: Scale,
 ) -> Option<Item> {
     Some(match reader.next()? {
         Ok(Entry::Game(number, record)) => {
-            Item::Game(Pending::start(number, record, pool, limits, scale), reader.bytes_read())
+            Item::Game(PendingReview::start(number, record, pool, limits), reader.bytes_read())
         }
         Ok(Entry::Unread(unread)) => Item::Unread(unread),
         Ok(Entry::Warning(warning)) => Item::Warning(warning),
@@ -146,7 +129,7 @@ fn next_item(
 
 /// The output, which grows a game at a time.
 struct Report<'a> {
-    args: &'a Args,
+    args: &'a AnalyseArgs,
     file: Option<Replacement>,
     progress: Progress,
     position: u64,
@@ -155,19 +138,20 @@ struct Report<'a> {
 }
 
 impl<'a> Report<'a> {
-    fn create(args: &'a Args, progress: Progress) -> Result<Self> {
+    fn create(args: &'a AnalyseArgs, progress: Progress) -> Result<Self> {
         let create = |path| Replacement::create(path).map_err(|error| Error::file(path, error));
         let file = args.output_file().map(create).transpose()?;
         Ok(Self { args, file, progress, position: 0, reviewed: 0, unread: 0 })
     }
 
-    fn game(&mut self, pending: Pending, end: u64) -> Result {
-        let (start, number) = (std::mem::replace(&mut self.position, end), pending.number());
+    fn game(&mut self, pending: PendingReview, end: u64) -> Result {
+        let (start, number) = (std::mem::replace(&mut self.position, end), pending.number);
         let advance = |done: f64| {
             let position = start + (done * (end - start) as f64) as u64;
             self.progress.advance(position, format!("game {number}"));
         };
-        let review = pending.finish(advance, |warning| self.progress.warn(warning))?;
+        let review = pending.finish(advance)?;
+        review.warnings.iter().for_each(|warning| self.progress.warn(warning));
         let text = self.render(review)?;
         self.reviewed += 1;
         self.write(&text)
@@ -179,7 +163,11 @@ impl<'a> Report<'a> {
             Format::Json => json::line(&review)?,
             Format::Html if self.reviewed == 0 => html::head()? + &html::game(&review)?,
             Format::Html => html::game(&review)?,
-            Format::Summary => summary::text(&review, self.file.is_none() && terminal::colour()),
+            Format::Summary => {
+                let mut text = Vec::new();
+                summary::write(&mut text, &review, self.file.is_none() && terminal::colour())?;
+                String::from_utf8(text)?
+            }
         })
     }
 

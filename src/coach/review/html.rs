@@ -3,9 +3,9 @@
 use askama::Template;
 use shakmaty::{Chess, Color, Move, Position};
 
-use super::judge::{Evaluation, Judgement};
+use crate::coach::judge::{Evaluation, Judgement};
 use super::notes::{without_commands, without_notes};
-use super::review::{Review, Verdict};
+use super::game::{Review, ReviewedMove};
 use crate::formats::pgn::{self, Line, Node};
 
 /// The most turning points that are listed.
@@ -83,7 +83,7 @@ pub fn game(review: &Review) -> askama::Result<String> {
         counts: Judgement::ALL.map(|judgement| review.count(side, judgement)),
     };
     let mut moves: Vec<Played> = Vec::new();
-    for verdict in review.verdicts() {
+    for verdict in review.moves() {
         let is_interrupted =
             moves.last().is_none_or(|last| !last.better.is_empty() || !last.comment.is_empty());
         moves.push(played(&verdict, is_interrupted));
@@ -111,14 +111,14 @@ fn chance(evaluation: Evaluation) -> String {
 /// The costliest moves, in the order of play.
 fn turning_points(review: &Review) -> Vec<usize> {
     let mut errors: Vec<_> =
-        review.verdicts().enumerate().filter(|(_, it)| it.judgement.is_some()).collect();
+        review.moves().enumerate().filter(|(_, it)| it.judgement.is_some()).collect();
     errors.sort_by(|(_, one), (_, other)| other.loss.total_cmp(&one.loss));
     let mut indices: Vec<_> = errors.iter().take(TURNING_POINTS).map(|&(index, _)| index).collect();
     indices.sort_unstable();
     indices
 }
 
-fn played(verdict: &Verdict, is_interrupted: bool) -> Played {
+fn played(verdict: &ReviewedMove, is_interrupted: bool) -> Played {
     let theirs = without_notes(verdict.node);
     let mut step = step(&mut verdict.position.clone(), verdict.node, is_interrupted);
     step.label += verdict.sign();
@@ -143,7 +143,7 @@ fn played(verdict: &Verdict, is_interrupted: bool) -> Played {
     }
 }
 
-fn engines_choice(verdict: &Verdict) -> String {
+fn engines_choice(verdict: &ReviewedMove) -> String {
     match verdict.best_line.first() {
         Some(best) if best.played == verdict.node.played => "The engine's choice too.".to_owned(),
         Some(best) => format!("The engine would play {}.", best.san),

@@ -4,8 +4,8 @@
 //! later run tells them from the user's, even after another program has joined or rewrapped the
 //! comments.
 
-use super::judge::{Evaluation, Judgement};
-use super::review::{Review, Verdict};
+use crate::coach::judge::{Evaluation, Judgement};
+use super::game::{Review, ReviewedMove};
 use crate::formats::pgn::{self, Line, Node, Record};
 
 /// Ends the last move of our variation. If the user has added to the line, it is theirs.
@@ -13,11 +13,11 @@ const LINE_MARK: &str = "[%jadoube line]";
 
 /// The record with this review's notes, in place of any earlier ones.
 pub fn annotate(mut review: Review) -> Record {
-    review.record.line.moves = review.verdicts().map(|verdict| annotated(&verdict)).collect();
+    review.record.line.moves = review.moves().map(|verdict| annotated(&verdict)).collect();
     review.record
 }
 
-fn annotated(verdict: &Verdict) -> Node {
+fn annotated(verdict: &ReviewedMove) -> Node {
     let mut node = without_notes(verdict.node);
     let mut note = Vec::new();
     if !matches!(verdict.after, Evaluation::Mate(_, 0)) {

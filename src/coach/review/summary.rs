@@ -1,16 +1,18 @@
 //! A review as a few lines for a terminal.
 
+use std::io::{self, Write};
+
 use shakmaty::Color;
 
-use super::judge::Judgement;
-use super::review::{Review, Verdict};
-use crate::cli::batch::printable;
+use crate::coach::judge::Judgement;
+use super::game::{Review, ReviewedMove};
 use crate::formats::pgn;
 
 /// As much of the better line as fits beside the rest.
 const LINE_PLIES: usize = 3;
 
-pub fn text(review: &Review, colour: bool) -> String {
+/// Writes each side's accuracy, and the mistakes and blunders.
+pub fn write(out: &mut impl Write, review: &Review, colour: bool) -> io::Result<()> {
     let paint =
         |code: u8, text: String| if colour { format!("\x1b[{code}m{text}\x1b[0m") } else { text };
     let names = [Color::White, Color::Black].map(|side| printable(review.player(side)));
@@ -19,14 +21,18 @@ pub fn text(review: &Review, colour: bool) -> String {
         vec![paint(1, format!("Game {}: {} - {}, {result}", review.number, names[0], names[1]))];
     lines.extend(Some(printable(&review.occasion())).filter(|occasion| !occasion.is_empty()));
     lines.extend([Color::White, Color::Black].map(|side| tally(review, side)));
-    for verdict in review.verdicts() {
+    for verdict in review.moves() {
         match verdict.judgement {
             Some(Judgement::Blunder) => lines.push(paint(31, error(&verdict))),
             Some(Judgement::Mistake) => lines.push(paint(33, error(&verdict))),
             _ => {}
         }
     }
-    lines.join("\n") + "\n\n"
+    writeln!(out, "{}\n", lines.join("\n"))
+}
+
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
 }
 
 fn tally(review: &Review, side: Color) -> String {
@@ -38,7 +44,7 @@ fn tally(review: &Review, side: Color) -> String {
     format!("  {colour}: accuracy {}, {}", review.accuracy_text(side), counts.join(", "))
 }
 
-fn error(verdict: &Verdict) -> String {
+fn error(verdict: &ReviewedMove) -> String {
     let mut better = verdict.variation();
     better.moves.truncate(LINE_PLIES);
     let (before, after) = (verdict.before.to_string(), verdict.after.to_string());

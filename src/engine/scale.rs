@@ -8,9 +8,9 @@ use std::sync::Arc;
 
 use shakmaty::{CastlingMode, Chess, EnPassantMode, Position};
 
+use super::event::Score;
 use crate::board::Board;
 use crate::cpu::SCALAR;
-use crate::engine::Score;
 use crate::eval::{Evaluator, Network, WdlModel};
 use crate::rules::Game;
 
@@ -27,15 +27,15 @@ const MAX_ESTIMATE: i32 = 10_000;
 
 /// The exchange rate for one network's scores.
 #[derive(Clone, Copy)]
-pub struct Scale {
+pub struct PawnScale {
     model: WdlModel,
     /// The search's score for being a pawn ahead.
     pawn: f64,
 }
 
-impl Scale {
+impl PawnScale {
     /// Takes each pawn in turn out of the level positions, and sees what that costs its owner.
-    pub fn of(network: Arc<Network>) -> Self {
+    pub(super) fn of(network: Arc<Network>) -> Self {
         let model = *network.wdl();
         let mut evaluator = Evaluator::new(network);
         let mut for_white = |position: &Chess| {
@@ -79,7 +79,7 @@ mod tests {
     #[test]
     fn a_pawn_is_100_however_the_engine_counts() {
         for half_won in [[100, 100], [50, 250], [400, 125]] {
-            let scale = Scale { model: WdlModel { half_won, spread: [60; 2] }, pawn: 250.0 };
+            let scale = PawnScale { model: WdlModel { half_won, spread: [60; 2] }, pawn: 250.0 };
             let position = Chess::new();
             let shown = scale.model.centipawns(250, &Board::from_position(&position));
             assert_eq!(scale.in_pawns(Score::Cp(shown), &position), Score::Cp(100));
