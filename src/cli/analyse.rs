@@ -112,11 +112,7 @@ pub fn run(args: AnalyseArgs) -> Result {
     report.finish()
 }
 
-fn next_item(
-    reader: &mut Reader<impl Read>,
-    pool: &Pool,
-    limits: &Limits,
-) -> Option<Item> {
+fn next_item(reader: &mut Reader<impl Read>, pool: &Pool, limits: &Limits) -> Option<Item> {
     Some(match reader.next()? {
         Ok(Entry::Game(number, record)) => {
             Item::Game(PendingReview::start(number, record, pool, limits), reader.bytes_read())

@@ -1,7 +1,11 @@
 //! Chess for people, as typed values. Nothing here prints.
 
+pub mod analyst;
+pub mod cause;
 pub mod explain;
+pub mod judge;
 pub mod king;
 pub mod play;
+pub mod review;
 #[cfg(test)]
 mod tests;

@@ -82,8 +82,7 @@ impl Review {
     }
 
     fn moves_of(&self, side: Color) -> impl Iterator<Item = ReviewedMove<'_>> {
-        self.moves()
-            .filter(move |it| it.position.turn() == side && it.node.played.is_some())
+        self.moves().filter(move |it| it.position.turn() == side && it.node.played.is_some())
     }
 
     /// `None` for a side that made no move.

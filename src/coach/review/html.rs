@@ -3,9 +3,9 @@
 use askama::Template;
 use shakmaty::{Chess, Color, Move, Position};
 
-use crate::coach::judge::{Evaluation, Judgement};
-use super::notes::{without_commands, without_notes};
 use super::game::{Review, ReviewedMove};
+use super::notes::{without_commands, without_notes};
+use crate::coach::judge::{Evaluation, Judgement};
 use crate::formats::pgn::{self, Line, Node};
 
 /// The most turning points that are listed.

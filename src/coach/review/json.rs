@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use shakmaty::{Color, Move};
 
-use crate::coach::judge::Judgement;
 use super::game::Review;
+use crate::coach::judge::Judgement;
 
 #[derive(Serialize)]
 struct Game<'a> {

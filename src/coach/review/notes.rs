@@ -4,8 +4,8 @@
 //! later run tells them from the user's, even after another program has joined or rewrapped the
 //! comments.
 
-use crate::coach::judge::{Evaluation, Judgement};
 use super::game::{Review, ReviewedMove};
+use crate::coach::judge::{Evaluation, Judgement};
 use crate::formats::pgn::{self, Line, Node, Record};
 
 /// Ends the last move of our variation. If the user has added to the line, it is theirs.

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use shakmaty::Color;
 
-use crate::coach::judge::Judgement;
 use super::game::{Review, ReviewedMove};
+use crate::coach::judge::Judgement;
 use crate::formats::pgn;
 
 /// As much of the better line as fits beside the rest.

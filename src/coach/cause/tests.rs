@@ -1,0 +1,107 @@
+//! The lines are given, so that these tests hold for any network.
+
+use super::Cause;
+use crate::coach::analyst::Opinion;
+use crate::coach::judge::Evaluation::{self, Cp, Mate};
+use crate::rules::Game;
+use shakmaty::Color::{Black, White};
+
+/// `played` is the move and its refutation. Scores are from White's side.
+fn cause(fen: &str, best: (&str, Evaluation), played: (&str, Evaluation)) -> String {
+    let start = Game::from_fen(fen, false).unwrap();
+    let moves = |line: &str| {
+        let mut game = start.clone();
+        line.split(' ').for_each(|text| game.play(text).unwrap());
+        game.moves().iter().flatten().copied().collect::<Vec<_>>()
+    };
+    let before = Opinion { evaluation: best.1, line: moves(best.0) };
+    let mut after = Opinion { evaluation: played.1, line: moves(played.0) };
+    let cause = Cause::find(start.position(), after.line.remove(0), &before, &after);
+    cause.map_or("none".to_owned(), |cause| format!("{}: {cause}", cause.kind.name()))
+}
+
+#[test]
+fn mates_need_a_line_that_ends_in_mate() {
+    let fen = "6k1/5ppp/8/8/8/8/r4PPP/1R4K1 w";
+    let missed = cause(fen, ("Rb8#", Mate(White, 1)), ("h3 h6", Cp(0)));
+    assert_eq!(missed, "misses_mate: misses mate in 1: Rb8#");
+    let fen = "6k1/5pp1/7p/8/8/8/r4PPP/1R4K1 w";
+    let allowed = |line| cause(fen, ("h3", Cp(0)), (line, Mate(Black, 2)));
+    assert_eq!(allowed("Rb7 Ra1+ Rb1 Rxb1#"), "allows_mate: allows mate in 2: Ra1+ Rb1 Rxb1#");
+    assert_eq!(allowed("Rb7 Ra1+"), "none");
+}
+
+#[test]
+fn a_piece_hangs_only_if_it_is_not_paid_for() {
+    let fen = "4k3/8/4p3/1n6/8/2N5/1P6/4K3 w";
+    let hung = cause(fen, ("Ne2 Kd7", Cp(0)), ("Nd5 exd5 Kd2", Cp(-400)));
+    assert_eq!(hung, "hangs_piece: hangs the knight on d5: exd5");
+    // The line breaks off before the recapture.
+    assert_eq!(cause(fen, ("Ne2 Kd7", Cp(0)), ("Kd2 Nxc3", Cp(-200))), "none");
+    // The score says that the sacrifice is nearly sound.
+    assert_eq!(cause(fen, ("Ne2 Kd7", Cp(0)), ("Nd5 exd5 Kd2", Cp(-60))), "none");
+}
+
+#[test]
+fn a_loss_that_the_best_line_suffers_too_is_no_cause() {
+    let fen = "4k3/1b6/8/8/8/8/P7/4K2N w";
+    assert_eq!(cause(fen, ("a4 Bxh1 a5", Cp(-100)), ("a3 Bxh1 a4", Cp(-400))), "none");
+}
+
+#[test]
+fn each_tactic_is_named_when_the_line_cashes_it_in() {
+    for (fen, best, played, expected) in [
+        (
+            "r3k3/7p/8/3N4/8/8/8/4K3 b",
+            "Kd7",
+            "h6 Nc7+ Kd7 Nxa8 Kc6",
+            "fork: loses a rook to a fork: Nc7+ Kd7 Nxa8",
+        ),
+        (
+            "r7/7p/8/3k4/8/8/8/4KB2 b",
+            "Kd6",
+            "h6 Bg2+ Kd6 Bxa8 h5",
+            "skewer: loses a rook to a skewer: Bg2+ Kd6 Bxa8",
+        ),
+        (
+            "4k3/7p/8/4n3/8/8/5P2/4R1K1 b",
+            "Kf7",
+            "h6 f4 Kf7 fxe5 Ke6",
+            "pin: loses a knight to a pin: f4 Kf7 fxe5",
+        ),
+        (
+            "4k3/3q3p/8/8/P7/8/8/4KB2 b",
+            "Kf7",
+            "h6 Bb5 Qxb5 axb5 Kd7",
+            "pin: loses the queen to a pin, for a bishop: Bb5 Qxb5 axb5",
+        ),
+        (
+            "6k1/6p1/8/8/3q4/3B4/8/3R3K b",
+            "Qh4+",
+            "Kf7 Bg6+ Kxg6 Rxd4 Kf5",
+            "discovered_attack: loses the queen to a discovered attack, for a bishop: Bg6+ Kxg6 Rxd4",
+        ),
+    ] {
+        assert_eq!(cause(fen, (best, Cp(-200)), (played, Cp(300))), expected);
+    }
+    let fen = "r3k3/7p/8/3N4/8/8/8/4K3 b";
+    assert_eq!(cause(fen, ("Kd7", Cp(-200)), ("h6 Nc7+ Kd7 Nb5", Cp(300))), "none");
+}
+
+#[test]
+fn a_missed_win_is_told_from_the_best_line() {
+    let fen = "r3k3/8/7p/3N4/8/8/6PP/4K3 w";
+    assert_eq!(
+        cause(fen, ("Nc7+ Kd7 Nxa8 Kc6", Cp(300)), ("h3 Kd7", Cp(-200))),
+        "misses_material: misses the chance to win a rook with a fork: Nc7+ Kd7 Nxa8"
+    );
+}
+
+#[test]
+fn promotion_and_stalemate() {
+    let race =
+        cause("8/8/8/8/p3K3/8/8/7k w", ("Kd3 a3 Kc2", Cp(0)), ("Ke3 a3 Kd2 a2 Kc2 a1=Q", Cp(-900)));
+    assert_eq!(race, "allows_promotion: lets a pawn promote: a3 Kd2 a2 Kc2 a1=Q");
+    let fen = "7k/8/5K2/8/8/8/8/6Q1 w";
+    assert_eq!(cause(fen, ("Qg7#", Mate(White, 1)), ("Qg6", Cp(0))), "stalemate: stalemates");
+}
