@@ -12,7 +12,7 @@ use super::{Error, Result, terminal};
 use crate::coach::review::pool::Pool;
 use crate::coach::review::{DEFAULT_NODES, PendingReview, Review, html, json, notes, summary};
 use crate::engine::Limits;
-use crate::formats::pgn::{Entry, Reader, Unread};
+use crate::formats::pgn::{PgnEntry, PgnReader, Unread};
 use crate::formats::replace::Replacement;
 use crate::formats::text::TextError;
 
@@ -72,7 +72,7 @@ impl AnalyseArgs {
             return Err(Error::usage("the output would replace the games: give -o another name"));
         }
         let file = fs::File::open(&self.file).map_err(|error| Error::file(&self.file, error))?;
-        let mut reader = Reader::new(file).map_err(|error| Error::file(&self.file, error))?;
+        let mut reader = PgnReader::new(file).map_err(|error| Error::file(&self.file, error))?;
         reader.by_ref().for_each(drop);
         if reader.has_skipped_text() {
             let cause = "the text between its games would be lost: give -o another name";
@@ -96,7 +96,7 @@ pub fn run(args: AnalyseArgs) -> Result {
         args.check_that_nothing_is_lost()?;
     }
     let (input, progress) = batch::open(&args.file)?;
-    let mut reader = Reader::new(input).map_err(|error| Error::file(&args.file, error))?;
+    let mut reader = PgnReader::new(input).map_err(|error| Error::file(&args.file, error))?;
     let mut report = Report::create(&args, progress)?;
     let limits = args.limits.limits().unwrap_or_else(|| Limits::new().nodes(DEFAULT_NODES));
     let pool = Pool::new(args.engine.engines(args.engine.threads_or_all())?)?;
@@ -112,13 +112,13 @@ pub fn run(args: AnalyseArgs) -> Result {
     report.finish()
 }
 
-fn next_item(reader: &mut Reader<impl Read>, pool: &Pool, limits: &Limits) -> Option<Item> {
+fn next_item(reader: &mut PgnReader<impl Read>, pool: &Pool, limits: &Limits) -> Option<Item> {
     Some(match reader.next()? {
-        Ok(Entry::Game(number, record)) => {
+        Ok(PgnEntry::Game(number, record)) => {
             Item::Game(PendingReview::start(number, record, pool, limits), reader.bytes_read())
         }
-        Ok(Entry::Unread(unread)) => Item::Unread(unread),
-        Ok(Entry::Warning(warning)) => Item::Warning(warning),
+        Ok(PgnEntry::Unread(unread)) => Item::Unread(unread),
+        Ok(PgnEntry::Warning(warning)) => Item::Warning(warning),
         Err(error) => Item::Failure(error),
     })
 }

@@ -1,4 +1,4 @@
-//! The flags that every searching command shares.
+//! The flags that several commands share.
 
 use std::num::NonZero;
 use std::time::Duration;
@@ -8,6 +8,15 @@ use clap::value_parser;
 
 use super::{Result, terminal};
 use crate::engine::{Engine, Limits, MAX_HASH_MIB, MAX_THREADS};
+use crate::formats::text::Encoding;
+
+/// How a command's text files are read.
+#[derive(clap::Args, Clone, Copy, Debug)]
+pub struct EncodingArgs {
+    /// The encoding of the text, if it is guessed wrongly: utf-8, latin1, windows-1251, ...
+    #[arg(long, value_name = "NAME")]
+    pub encoding: Option<Encoding>,
+}
 
 /// How long to search each position. The first limit reached ends the search.
 #[derive(clap::Args, Clone, Debug)]

@@ -1,5 +1,6 @@
 //! The board as people see it: coloured on a terminal, plain text elsewhere.
 
+use anstyle::Ansi256Color;
 use shakmaty::{Bitboard, Chess, Color, File, Piece, Position, Rank, Square};
 
 use super::terminal;
@@ -64,7 +65,8 @@ impl Style {
             (_, false, false) => 173,
         };
         let symbol = piece.map_or(" ", |piece| self.symbol(piece));
-        format!("\x1b[38;5;16;48;5;{paper}m {symbol} \x1b[0m")
+        let ink_on_paper = Ansi256Color(16).on(Ansi256Color(paper));
+        format!("{ink_on_paper} {symbol} {ink_on_paper:#}")
     }
 
     fn symbol(self, piece: Piece) -> &'static str {

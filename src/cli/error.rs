@@ -1,9 +1,11 @@
 //! How a command fails, and the exit status that goes with it.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 use std::process::ExitCode;
+
+use super::terminal;
 
 /// What a command returns.
 pub type Result<T = ()> = std::result::Result<T, Error>;
@@ -42,10 +44,7 @@ impl Error {
     }
 
     pub(super) fn report(self) -> ExitCode {
-        if let Some(message) = self.message {
-            // With standard error closed, the status is all that is left to say.
-            let _ = writeln!(io::stderr(), "error: {message}");
-        }
+        self.message.iter().for_each(terminal::error);
         ExitCode::from(self.status)
     }
 }

@@ -2,6 +2,8 @@
 
 use std::io::{self, IsTerminal};
 
+use textwrap::{Options, WordSplitter};
+
 const WIDTH: usize = 79;
 
 /// `text` as it should go to standard output.
@@ -15,17 +17,11 @@ pub fn fit(text: &str) -> String {
 
 /// Breaks a long line, keeping its indent.
 fn wrap(line: &str) -> String {
+    // A prompt ends in a space, which wrapping would drop.
+    let end = &line[line.trim_end().len()..];
     let indent = &line[..line.len() - line.trim_start().len()];
-    let (mut wrapped, mut column) = (String::new(), 0);
-    for word in line.split_inclusive(' ') {
-        if column > indent.len() && column + word.trim_end().chars().count() > WIDTH {
-            wrapped = format!("{}\n{indent}", wrapped.trim_end());
-            column = indent.len();
-        }
-        wrapped.push_str(word);
-        column += word.chars().count();
-    }
-    wrapped
+    let options = Options::new(WIDTH).word_splitter(WordSplitter::NoHyphenation).break_words(false);
+    textwrap::fill(line, options.subsequent_indent(indent)) + end
 }
 
 #[cfg(test)]

@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use shakmaty::Move;
 
-use super::args::{EngineArgs, LimitArgs};
+use super::args::{EncodingArgs, EngineArgs, LimitArgs};
 use super::batch::{self, printable};
 use super::{Error, Result};
 use crate::coach::review::pool::{Pool, Promise};
 use crate::engine::{Engine, Limits, Score};
 use crate::formats::epd::{Epd, EpdError, Goal};
-use crate::formats::text::{Lines, TextError};
+use crate::formats::text::{TextError, TextLines};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
 
@@ -22,6 +22,8 @@ const DEFAULT_TIME: Duration = Duration::from_secs(1);
 pub struct Args {
     /// The test positions, in EPD; - is standard input
     file: PathBuf,
+    #[command(flatten)]
+    text: EncodingArgs,
     #[command(flatten)]
     limits: LimitArgs,
     #[command(flatten)]
@@ -51,7 +53,8 @@ enum Item {
 /// Runs the command.
 pub fn run(args: Args) -> Result {
     let (input, progress) = batch::open(&args.file)?;
-    let mut lines = Lines::new(input).map_err(|error| Error::file(&args.file, error))?;
+    let mut lines = TextLines::with_encoding(input, args.text.encoding)
+        .map_err(|error| Error::file(&args.file, error))?;
     let limits = args.limits.limits().unwrap_or_else(|| Limits::new().movetime(DEFAULT_TIME));
     let pool = Pool::new(args.engine.engines(args.engine.threads_or_all())?)?;
 
@@ -95,7 +98,7 @@ pub fn run(args: Args) -> Result {
 
 /// Reads up to the next test, and starts it.
 fn next_item(
-    lines: &mut Lines<impl Read>,
+    lines: &mut TextLines<impl Read>,
     has_begun: &mut bool,
     pool: &Pool,
     limits: &Limits,

@@ -1,25 +1,22 @@
 //! When output may be decorated, and where warnings go.
 
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 
+use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressStyle};
 
-/// Whether standard output may be coloured.
-pub fn colour() -> bool {
-    may_decorate(&io::stdout())
-}
+use crate::rules::words::printable;
 
-fn may_decorate(stream: &impl IsTerminal) -> bool {
-    stream.is_terminal()
-        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-        && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
+/// Whether standard output may be coloured. On Windows, asking switches the colours on.
+pub fn colour() -> bool {
+    AutoStream::auto(io::stdout()).current_choice() == ColorChoice::AlwaysAnsi
 }
 
 /// A progress bar on standard error, or a counter if the length is unknown.
 /// It draws nothing off a terminal.
 pub fn progress_bar(length: Option<u64>) -> ProgressBar {
-    if !may_decorate(&io::stderr()) {
+    if AutoStream::choice(&io::stderr()) == ColorChoice::Never {
         return ProgressBar::hidden();
     }
     let (bar, template) = match length {
@@ -31,6 +28,16 @@ pub fn progress_bar(length: Option<u64>) -> ProgressBar {
 
 /// Prints a warning on standard error.
 pub fn warn(message: impl Display) {
+    complain("warning", message);
+}
+
+/// Prints an error on standard error.
+pub fn error(message: impl Display) {
+    complain("error", message);
+}
+
+fn complain(label: &str, message: impl Display) {
+    let lines: Vec<_> = message.to_string().lines().map(printable).collect();
     // A closed standard error is no reason to stop working.
-    let _ = writeln!(io::stderr(), "warning: {message}");
+    let _ = writeln!(io::stderr(), "{label}: {}", lines.join("\n"));
 }

@@ -2,7 +2,7 @@
 
 use shakmaty::{Bitboard, Chess, Color, Move, Position, Role, Square, attacks};
 
-use crate::rules::words::Man;
+use crate::rules::words::PlacedPiece;
 use crate::rules::{Reason, diagnose};
 
 /// The legal answers to a check.
@@ -48,27 +48,27 @@ pub fn barred_flights(position: &Chess) -> Vec<(Square, Reason)> {
 }
 
 /// The king of `color`.
-pub fn king(position: &Chess, color: Color) -> Man {
+pub fn king(position: &Chess, color: Color) -> PlacedPiece {
     let square = position.board().king_of(color).expect("a position has both kings");
-    Man { piece: color.king(), square }
+    PlacedPiece { color, role: shakmaty::Role::King, square }
 }
 
 /// A man that alone shields its king from an enemy piece.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Pin {
     /// The shield.
-    pub man: Man,
+    pub man: PlacedPiece,
     /// The enemy piece.
-    pub by: Man,
+    pub by: PlacedPiece,
 }
 
 /// The pins against the king of `color`.
 pub fn pins(position: &Chess, color: Color) -> Vec<Pin> {
     let (board, king) = (position.board(), king(position, color).square);
     let aiming = board.attacks_to(king, !color, Bitboard::EMPTY) & board.sliders();
-    let pin = |by: Man| {
+    let pin = |by: PlacedPiece| {
         let shield = (attacks::between(king, by.square) & board.occupied()).single_square()?;
-        Man::at(board, shield).filter(|man| man.piece.color == color).map(|man| Pin { man, by })
+        PlacedPiece::at(board, shield).filter(|man| man.color == color).map(|man| Pin { man, by })
     };
-    Man::all(board, aiming).into_iter().filter_map(pin).collect()
+    PlacedPiece::all(board, aiming).into_iter().filter_map(pin).collect()
 }

@@ -8,7 +8,7 @@ use shakmaty::Position;
 
 use super::{Engine, Limits, Score};
 use crate::formats::epd::Epd;
-use crate::formats::text::Lines;
+use crate::formats::text::TextLines;
 use crate::rules::Game;
 
 /// The largest advantage, in centipawns, that a short search may see in an opening.
@@ -27,7 +27,7 @@ pub struct Starts {
 impl Starts {
     pub fn read(path: &Path) -> Result<Self, String> {
         let read = || -> Result<_, Box<dyn std::error::Error>> {
-            let (mut file, mut lines) = (Lines::new(File::open(path)?)?, Vec::new());
+            let (mut file, mut lines) = (TextLines::new(File::open(path)?)?, Vec::new());
             while let Some(line) = file.next_line()? {
                 if line.contains('/') {
                     lines.push((file.number(), line));

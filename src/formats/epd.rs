@@ -118,11 +118,27 @@ impl Epd {
     }
 
     fn moves(&self, opcode: &'static str) -> Result<Vec<Move>, EpdError> {
+        const MOST_GAPS: usize = 2;
         let words = self.words(opcode).filter(|&word| !word.starts_with('#') && word != "or");
-        let mut language = Language::default();
-        let read = |text: String| language.read_move(&self.game, &text);
-        let moves: Result<_, _> = words.filter_map(bare_move).map(read).collect();
-        moves.map_err(|error| EpdError::Move(opcode, error))
+        let words: Vec<_> = words.collect();
+        let (mut rest, mut moves, mut language) = (&words[..], Vec::new(), Language::default());
+        while let Some(first) = rest.first() {
+            let mut read =
+                |text: &str| bare_move(text).map(|it| language.read_move(&self.game, &it));
+            let (mut found, mut length) = (read(first), 1);
+            // A move may go on after a gap: `a8 = Q`, `Ra1 - a8`, `R a8`.
+            for more in 2..=rest.len().min(1 + MOST_GAPS) {
+                if matches!(found, Some(Err(_)))
+                    && rest[..more].windows(2).all(|pair| are_joined(pair[0], pair[1]))
+                    && let Some(Ok(whole)) = read(&rest[..more].concat().replace(['(', ')'], ""))
+                {
+                    (found, length) = (Some(Ok(whole)), more);
+                }
+            }
+            moves.extend(found.transpose().map_err(|error| EpdError::Move(opcode, error))?);
+            rest = &rest[length..];
+        }
+        Ok(moves)
     }
 
     /// Points are kept in comments, so a comment in which nothing reads as points is no error.
@@ -142,6 +158,13 @@ impl Epd {
         }
         Ok(Vec::new())
     }
+}
+
+/// Whether two words may be parts of one move, rather than two moves.
+fn are_joined(left: &str, right: &str) -> bool {
+    let is_joint = |c: char| is_dash(c) || "x×:=(".contains(c);
+    let is_letter = |word: &str| word.chars().count() == 1;
+    left.ends_with(is_joint) || right.starts_with(is_joint) || is_letter(left) || is_letter(right)
 }
 
 fn is_gap(c: char) -> bool {
@@ -259,6 +282,18 @@ mod tests {
         assert!(
             ["", " ", "# x", "// x", "; x"].iter().all(|line| Epd::parse(line).unwrap().is_none())
         );
+    }
+
+    #[test]
+    fn a_move_may_have_gaps() {
+        for text in ["a8 = Q", "a8 =Q+", "a8= Q", "a8 Q", "a8 (Q)", "a7 - a8Q"] {
+            let epd =
+                Epd::parse(&format!("8/P7/8/8/8/8/8/K6k w - - bm {text} Kb1;")).unwrap().unwrap();
+            let best = epd.goal().unwrap().best.into_iter().map(|m| epd.game.uci(m));
+            assert!(best.eq(["a7a8q", "a1b1"]), "{text}");
+        }
+        assert_eq!(best("- - bm R a8 = Ra1 – b1 ♖ c1"), ["a1a8", "a1b1", "a1c1"]);
+        assert!(error(&format!("{ROOK} - - bm Ra1 a8;")).contains("illegal move Ra1"));
     }
 
     #[test]

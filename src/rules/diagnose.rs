@@ -3,87 +3,94 @@
 use shakmaty::{Bitboard, CastlingSide, Chess, Position, Rank, Role, Square, attacks};
 
 use super::Reason;
-use super::notation::Step;
-use super::words::Man;
+use super::notation::PieceMove;
+use super::words::PlacedPiece;
 
-/// Why no legal move fits `step`. Of several men that it could mean, the nearest miss is reported.
-pub fn step(position: &Chess, step: Step) -> Reason {
-    let men = match men_meant(position, step) {
-        Ok(men) => men,
+/// Why no legal move fits `step`. Of several pieces that it could mean, the nearest miss is reported.
+pub fn step(position: &Chess, step: PieceMove) -> Reason {
+    let pieces = match pieces_meant(position, step) {
+        Ok(pieces) => pieces,
         Err(reason) => return reason,
     };
-    let faults = men.iter().filter_map(|&man| fault(position, man, step.to, step.promotion));
+    let faults = pieces.iter().filter_map(|&piece| fault(position, piece, step.to, step.promotion));
     match faults.max_by_key(Reason::nearness) {
-        Some(reason) if men.len() == 1 || !matches!(reason, Reason::NotItsMove { .. }) => reason,
-        _ => Reason::NoneReaches { men, to: step.to },
+        Some(reason) if pieces.len() == 1 || !matches!(reason, Reason::NotItsMove { .. }) => reason,
+        _ => Reason::NoneReaches { pieces, to: step.to },
     }
 }
 
-/// The mover's men that `step` could mean: at least one.
-pub fn men_meant(position: &Chess, step: Step) -> Result<Vec<Man>, Reason> {
+/// The mover's pieces that `step` could mean: at least one.
+pub fn pieces_meant(position: &Chess, step: PieceMove) -> Result<Vec<PlacedPiece>, Reason> {
     let Some(square) = step.origin() else {
         let piece = step.role.unwrap_or(Role::Pawn).of(position.turn());
-        let men = Man::all(position.board(), position.our(piece.role) & step.origins());
+        let pieces = PlacedPiece::all(position.board(), position.our(piece.role) & step.origins());
         let none = Reason::NoSuchPiece { piece, file: step.file, rank: step.rank };
-        return if men.is_empty() { Err(none) } else { Ok(men) };
+        return if pieces.is_empty() { Err(none) } else { Ok(pieces) };
     };
-    let man = Man::at(position.board(), square).ok_or(Reason::EmptySquare { square })?;
+    let piece = PlacedPiece::at(position.board(), square).ok_or(Reason::EmptySquare { square })?;
     match step.role {
-        _ if man.piece.color != position.turn() => Err(Reason::NotYours { man }),
-        Some(named) if named != man.piece.role => Err(Reason::OtherPiece { man, named }),
-        _ => Ok(vec![man]),
+        _ if piece.color != position.turn() => Err(Reason::NotYours { piece }),
+        Some(named) if named != piece.role => Err(Reason::OtherPiece { piece, named }),
+        _ => Ok(vec![piece]),
     }
 }
 
-/// The first rule that the mover's `man` breaks by going to `to`, if any.
-pub fn fault(position: &Chess, man: Man, to: Square, promotion: Option<Role>) -> Option<Reason> {
-    if to == man.square {
-        return Some(Reason::AlreadyThere { man });
+/// The first rule that the mover's `piece` breaks by going to `to`, if any.
+pub fn fault(
+    position: &Chess,
+    piece: PlacedPiece,
+    to: Square,
+    promotion: Option<Role>,
+) -> Option<Reason> {
+    if to == piece.square {
+        return Some(Reason::AlreadyThere { piece });
     }
-    let movement = match man.piece.role {
-        Role::Pawn => pawn_movement(position, man, to),
-        _ => piece_movement(position, man, to),
+    let movement = match piece.role {
+        Role::Pawn => pawn_movement(position, piece, to),
+        _ => piece_movement(position, piece, to),
     };
     movement
         .or_else(|| own_piece(position, to))
-        .or_else(|| king_safety(position, man, to))
-        .or_else(|| promotion_fault(man, to, promotion))
+        .or_else(|| king_safety(position, piece, to))
+        .or_else(|| promotion_fault(piece, to, promotion))
 }
 
-fn piece_movement(position: &Chess, man: Man, to: Square) -> Option<Reason> {
-    if !attacks::attacks(man.square, man.piece, Bitboard::EMPTY).contains(to) {
-        return Some(Reason::NotItsMove { man, to });
+fn piece_movement(position: &Chess, piece: PlacedPiece, to: Square) -> Option<Reason> {
+    if !attacks::attacks(piece.square, piece.piece(), Bitboard::EMPTY).contains(to) {
+        return Some(Reason::NotItsMove { piece, to });
     }
-    obstacle(position, man, to)
+    obstacle(position, piece, to)
 }
 
-/// The nearest man strictly between `man` and `to`.
-fn obstacle(position: &Chess, man: Man, to: Square) -> Option<Reason> {
-    let by = nearest(position, attacks::between(man.square, to), man.square)?;
-    Some(Reason::Blocked { man, by })
+/// The nearest piece strictly between `piece` and `to`.
+fn obstacle(position: &Chess, piece: PlacedPiece, to: Square) -> Option<Reason> {
+    let by = nearest(position, attacks::between(piece.square, to), piece.square)?;
+    Some(Reason::Blocked { piece, by })
 }
 
-fn nearest(position: &Chess, squares: Bitboard, from: Square) -> Option<Man> {
-    Man::all(position.board(), squares).into_iter().min_by_key(|man| man.square.distance(from))
+fn nearest(position: &Chess, squares: Bitboard, from: Square) -> Option<PlacedPiece> {
+    PlacedPiece::all(position.board(), squares)
+        .into_iter()
+        .min_by_key(|piece| piece.square.distance(from))
 }
 
-fn pawn_movement(position: &Chess, pawn: Man, to: Square) -> Option<Reason> {
-    let (color, from) = (pawn.piece.color, pawn.square);
+fn pawn_movement(position: &Chess, pawn: PlacedPiece, to: Square) -> Option<Reason> {
+    let (color, from) = (pawn.color, pawn.square);
     let rank_of = |square: Square| color.relative_rank(square.rank());
-    let target = Man::at(position.board(), to);
+    let target = PlacedPiece::at(position.board(), to);
     match (from.file().distance(to.file()), rank_of(to) - rank_of(from)) {
         (0, 2) if rank_of(from) != Rank::Second => Some(Reason::LateDoubleStep { pawn }),
         (0, 1 | 2) => {
             obstacle(position, pawn, to).or(target.map(|by| Reason::PawnBlocked { pawn, by }))
         }
         (1, 1) if target.is_some() || position.maybe_ep_square() == Some(to) => None,
-        (1, 1) => Some(match Man::at(position.board(), passed_square(from, to)) {
-            Some(victim) if victim.piece == (!color).pawn() && rank_of(from) == Rank::Fifth => {
+        (1, 1) => Some(match PlacedPiece::at(position.board(), passed_square(from, to)) {
+            Some(victim) if victim.piece() == (!color).pawn() && rank_of(from) == Rank::Fifth => {
                 Reason::LateEnPassant { victim }
             }
             _ => Reason::NothingToCapture { pawn, to },
         }),
-        _ => Some(Reason::NotItsMove { man: pawn, to }),
+        _ => Some(Reason::NotItsMove { piece: pawn, to }),
     }
 }
 
@@ -93,24 +100,24 @@ pub fn passed_square(from: Square, to: Square) -> Square {
 }
 
 fn own_piece(position: &Chess, to: Square) -> Option<Reason> {
-    let man = Man::at(position.board(), to)?;
-    (man.piece.color == position.turn()).then_some(Reason::OwnPiece { man })
+    let piece = PlacedPiece::at(position.board(), to)?;
+    (piece.color == position.turn()).then_some(Reason::OwnPiece { piece })
 }
 
-fn king_safety(position: &Chess, man: Man, to: Square) -> Option<Reason> {
+fn king_safety(position: &Chess, piece: PlacedPiece, to: Square) -> Option<Reason> {
     let board = position.board();
-    let occupied = board.occupied().without(man.square).with(to);
-    if man.piece.role == Role::King {
+    let occupied = board.occupied().without(piece.square).with(to);
+    if piece.role == Role::King {
         let by = attackers(position, to, occupied);
-        return match by.iter().find(|attacker| attacker.piece.role == Role::King) {
+        return match by.iter().find(|attacker| attacker.role == Role::King) {
             Some(&other) => Some(Reason::KingsTouch { to, other }),
             None => (!by.is_empty()).then_some(Reason::IntoCheck { to, by }),
         };
     }
 
-    let king = board.king_of(man.piece.color)?;
-    let en_passant = man.piece.role == Role::Pawn && position.maybe_ep_square() == Some(to);
-    let captured = if en_passant { passed_square(man.square, to) } else { to };
+    let king = board.king_of(piece.color)?;
+    let en_passant = piece.role == Role::Pawn && position.maybe_ep_square() == Some(to);
+    let captured = if en_passant { passed_square(piece.square, to) } else { to };
     let mut by = attackers(position, king, occupied.without(captured).with(to));
     by.retain(|attacker| attacker.square != captured);
     let checkers = position.checkers();
@@ -118,23 +125,23 @@ fn king_safety(position: &Chess, man: Man, to: Square) -> Option<Reason> {
         Some(&by) if en_passant && attacks::between(by.square, king).contains(captured) => {
             Some(Reason::EnPassantExposes { by })
         }
-        Some(&by) => Some(Reason::Pinned { man, by }),
+        Some(&by) => Some(Reason::Pinned { piece, by }),
         None => (!by.is_empty()).then_some(Reason::StillInCheck { by }),
     }
 }
 
-/// The opponent's men that attack `square` when `occupied` are the occupied squares.
-fn attackers(position: &Chess, square: Square, occupied: Bitboard) -> Vec<Man> {
+/// The opponent's pieces that attack `square` when `occupied` are the occupied squares.
+fn attackers(position: &Chess, square: Square, occupied: Bitboard) -> Vec<PlacedPiece> {
     let board = position.board();
-    Man::all(board, board.attacks_to(square, !position.turn(), occupied))
+    PlacedPiece::all(board, board.attacks_to(square, !position.turn(), occupied))
 }
 
-fn promotion_fault(man: Man, to: Square, promotion: Option<Role>) -> Option<Reason> {
-    let promotes = man.piece.role == Role::Pawn && Bitboard::BACKRANKS.contains(to);
+fn promotion_fault(piece: PlacedPiece, to: Square, promotion: Option<Role>) -> Option<Reason> {
+    let promotes = piece.role == Role::Pawn && Bitboard::BACKRANKS.contains(to);
     match (promotes, promotion) {
-        (true, None) => Some(Reason::PromotionMissing { pawn: man, to }),
+        (true, None) => Some(Reason::PromotionMissing { pawn: piece, to }),
         (true, Some(role @ (Role::Pawn | Role::King))) => Some(Reason::PromotionPiece { role }),
-        (false, Some(_)) => Some(Reason::NoPromotion { man, to }),
+        (false, Some(_)) => Some(Reason::NoPromotion { piece, to }),
         _ => None,
     }
 }
@@ -150,7 +157,7 @@ pub fn castling(position: &Chess, side: CastlingSide) -> Reason {
         return Reason::CastlingBlocked { by };
     }
     if position.is_check() {
-        return Reason::CastlingInCheck { by: Man::all(board, position.checkers()) };
+        return Reason::CastlingInCheck { by: PlacedPiece::all(board, position.checkers()) };
     }
     let (target, occupied) = (side.king_to(color), board.occupied().without(king));
     for square in attacks::between(king, target) {

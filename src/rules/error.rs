@@ -4,9 +4,9 @@ use std::fmt;
 
 use thiserror::Error;
 
-use super::fen::{MAX_MEN, MAX_MOVES};
+use super::limits::{MAX_MOVES, MAX_PIECES, MAX_PLIES};
 use super::words::excerpt;
-use super::{MAX_PLIES, Reason, Side};
+use super::{Reason, Side};
 
 /// Why a FEN was refused.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
@@ -45,8 +45,8 @@ pub enum FenError {
     /// This side has this many kings.
     #[error("each side needs exactly one king, and {0} has {1}")]
     Kings(Side, usize),
-    /// This side has this many men.
-    #[error("{0} has {1} men, and the limit is {MAX_MEN}")]
+    /// This side has this many pieces.
+    #[error("{0} has {1} pieces, and the limit is {MAX_PIECES}")]
     TooManyMen(Side, usize),
     /// A pawn stands on this square.
     #[error("there is a pawn on {0}, and no pawn can stand on the first or last rank")]
@@ -64,7 +64,7 @@ pub enum FenError {
 #[non_exhaustive]
 pub enum MoveError {
     /// This text is not a move in any known notation.
-    #[error("cannot read '{0}' as a move (write it like Nf3, g1f3, O-O or e8=Q)")]
+    #[error("cannot read '{0}' as a move{why} (write it like Nf3, g1f3, O-O or e8=Q)", why = unknown_letter(.0))]
     Unreadable(String),
     /// This text is not a move in UCI notation.
     #[error("cannot read '{0}' as a move in UCI notation (write it like g1f3 or e7e8q)")]
@@ -84,6 +84,16 @@ impl MoveError {
     pub(crate) fn illegal(text: &str, reason: Reason) -> Self {
         Self::Illegal(excerpt(text), Illegality(reason))
     }
+}
+
+/// A clause about the letter that starts `text`, if it stands where a piece's would and is none.
+fn unknown_letter(text: &str) -> String {
+    let mut chars = text.chars();
+    let letter = chars.next().filter(|&c| c.is_uppercase() && !"KQRBNP".contains(c));
+    let rest = chars.as_str().as_bytes();
+    let has_square = rest.windows(2).take(3).any(|pair| matches!(pair, [b'a'..=b'h', b'1'..=b'8']));
+    let letter = letter.filter(|_| has_square);
+    letter.map(|letter| format!(": {letter} is not a known piece letter")).unwrap_or_default()
 }
 
 /// The rule that a move breaks. It displays as a clause that names the pieces and squares.

@@ -7,14 +7,10 @@ use shakmaty::{
     Rank, Setup, Square,
 };
 
+use super::limits::{MAX_MOVES, MAX_PIECES};
 use super::notation::is_dash;
 use super::words::excerpt;
 use super::{FenError, Side};
-
-/// The most men that one side may have.
-pub const MAX_MEN: usize = 24;
-/// The capacity of shakmaty's move list, which panics when it overflows.
-pub const MAX_MOVES: usize = 270;
 
 /// When to read the castling rights by the rules of Chess960.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,7 +37,7 @@ pub fn read(text: &str, chess960: Chess960) -> Result<Chess, FenError> {
     let ep_square = fields.next_if(|field| !is_number(field)).map_or(Ok(None), read_en_passant)?;
     let (halfmoves, fullmoves) = read_counters(&fields.collect::<Vec<_>>())?;
 
-    check_men(&board)?;
+    check_pieces(&board)?;
     let setup =
         Setup { board, turn, castling_rights, ep_square, halfmoves, fullmoves, ..Setup::empty() };
     let mode = castling_mode(&setup, rights, chess960);
@@ -195,15 +191,15 @@ fn read_counters(fields: &[&str]) -> Result<(u32, NonZeroU32), FenError> {
     Ok((counters[0], NonZeroU32::new(counters[1]).unwrap_or(NonZeroU32::MIN)))
 }
 
-fn check_men(board: &Board) -> Result<(), FenError> {
+fn check_pieces(board: &Board) -> Result<(), FenError> {
     for color in Color::ALL {
         let kings = board.by_piece(color.king()).count();
         if kings != 1 {
             return Err(FenError::Kings(Side::of(color), kings));
         }
-        let men = board.by_color(color).count();
-        if men > MAX_MEN {
-            return Err(FenError::TooManyMen(Side::of(color), men));
+        let pieces = board.by_color(color).count();
+        if pieces > MAX_PIECES {
+            return Err(FenError::TooManyMen(Side::of(color), pieces));
         }
     }
     match (board.pawns() & Bitboard::BACKRANKS).first() {

@@ -4,12 +4,10 @@ use shakmaty::fen::Fen;
 use shakmaty::{Chess, EnPassantMode, Move, Position};
 
 use super::fen::{self, Chess960};
-use super::words::Man;
+use super::limits::MAX_PLIES;
+use super::words::PlacedPiece;
 use super::{DrawClaim, Ending, FenError, MoveError, Reason, Side};
 use super::{fits_move_list, read_move, read_uci_move, san};
-
-/// The most plies that a game may have. The longest legal game has under 18,000.
-pub const MAX_PLIES: usize = 20_000;
 
 /// A game of chess or Chess960: a first position and the legal moves played from it.
 ///
@@ -54,7 +52,7 @@ impl Game {
     ///
     /// # Errors
     ///
-    /// The text is not a FEN, a side has other than one king or more than 24 men, a pawn stands on
+    /// The text is not a FEN, a side has other than one king or more than 24 pieces, a pawn stands on
     /// an end rank, the side not to move is in check, or the side to move has over 270 moves.
     pub fn from_fen(text: &str, chess960: bool) -> Result<Self, FenError> {
         let chess960 = if chess960 { Chess960::Always } else { Chess960::IfNamed };
@@ -87,7 +85,7 @@ impl Game {
     pub fn play_null(&mut self) -> Result<(), MoveError> {
         let position = self.position();
         if position.is_check() {
-            let by = Man::all(position.board(), position.checkers());
+            let by = PlacedPiece::all(position.board(), position.checkers());
             return Err(MoveError::illegal("0000", Reason::StillInCheck { by }));
         }
         let mut setup = position.to_setup(EnPassantMode::Legal).into_swapped_turn();

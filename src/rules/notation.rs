@@ -6,22 +6,28 @@ use shakmaty::{Bitboard, CastlingSide, File, Rank, Role, Square};
 /// One reading of a written move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Notation {
+    /// Castling, by its own sign.
     Castle(CastlingSide),
-    Step(Step),
+    /// Any other move, or castling by its squares.
+    Piece(PieceMove),
 }
 
-/// A move of one man, with as much of its origin as the text gives.
+/// A move of one piece, with as much of its origin as the text gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Step {
+pub struct PieceMove {
     /// `None` when the text gives the whole origin and no piece letter.
     pub role: Option<Role>,
+    /// The file moved from.
     pub file: Option<File>,
+    /// The rank moved from.
     pub rank: Option<Rank>,
+    /// The square moved to.
     pub to: Square,
+    /// What a pawn becomes.
     pub promotion: Option<Role>,
 }
 
-impl Step {
+impl PieceMove {
     /// A move given by its two squares.
     pub fn between(from: Square, to: Square, promotion: Option<Role>) -> Self {
         Self { role: None, file: Some(from.file()), rank: Some(from.rank()), to, promotion }
@@ -42,7 +48,9 @@ impl Step {
 /// The readings of a text. There can be two, because `b` is a file and a bishop.
 #[derive(Clone, Copy, Debug)]
 pub struct Readings {
+    /// The likelier reading.
     pub first: Notation,
+    /// The other, if there is one.
     pub second: Option<Notation>,
     /// The first reading is standard notation, so the second counts only if the first is illegal.
     pub first_is_standard: bool,
@@ -80,7 +88,7 @@ pub fn read_uci(text: &str) -> Option<Notation> {
     };
     let (from, to) = squares.split_at_checked(2)?;
     let (from, to) = (Square::from_ascii(from).ok()?, Square::from_ascii(to).ok()?);
-    Some(Notation::Step(Step::between(from, to, promotion)))
+    Some(Notation::Piece(PieceMove::between(from, to, promotion)))
 }
 
 /// Reads a move in any common notation.
@@ -101,14 +109,18 @@ pub fn read(text: &str) -> Option<Readings> {
     };
     let [prefix @ .., to_file, to_rank] = letters else { return None };
     let to = Square::from_coords(file(*to_file)?, rank(*to_rank)?);
-    let bare = Step { role: None, file: None, rank: None, to, promotion };
+    let bare = PieceMove { role: None, file: None, rank: None, to, promotion };
 
     let lettered = prefix.split_first().and_then(|(&letter, origin)| {
-        with_origin(Step { role: Some(role(letter)?), ..bare }, origin, captures)
+        with_origin(PieceMove { role: Some(role(letter)?), ..bare }, origin, captures)
     });
-    let (lettered, unlettered) = match (lettered, with_origin(bare, prefix, captures)) {
+    // Nobody writes h3 as `Hh3`: that capital is a piece in some other language.
+    let is_foreign =
+        !captures && matches!(*prefix, [b'A' | b'C'..=b'H'] if to_file.is_ascii_lowercase());
+    let unlettered = with_origin(bare, prefix, captures).filter(|_| !is_foreign);
+    let (lettered, unlettered) = match (lettered, unlettered) {
         (Some(lettered), Some(unlettered)) => (lettered, unlettered),
-        (one, other) => return one.or(other).map(|step| Notation::Step(step).into()),
+        (one, other) => return one.or(other).map(|step| Notation::Piece(step).into()),
     };
     let case_is_meant = to_file.is_ascii_lowercase();
     Some(bishop_or_file(lettered, unlettered, prefix[0] == b'B', case_is_meant, captures))
@@ -116,15 +128,15 @@ pub fn read(text: &str) -> Option<Readings> {
 
 /// Orders the two readings of a move that starts with `b` or `B`.
 fn bishop_or_file(
-    bishop: Step,
-    from_file: Step,
+    bishop: PieceMove,
+    from_file: PieceMove,
     capital: bool,
     case_is_meant: bool,
     captures: bool,
 ) -> Readings {
     let both = |first, second, first_is_standard| Readings {
-        first: Notation::Step(first),
-        second: Some(Notation::Step(second)),
+        first: Notation::Piece(first),
+        second: Some(Notation::Piece(second)),
         first_is_standard,
         captures,
     };
@@ -132,15 +144,15 @@ fn bishop_or_file(
     let pawn_could_capture = matches!(from_file.to.file(), File::A | File::C);
     match (capital && case_is_meant, is_coordinates) {
         (true, true) => both(bishop, from_file, true),
-        (false, true) => Notation::Step(from_file).into(),
+        (false, true) => Notation::Piece(from_file).into(),
         (false, false) if pawn_could_capture && captures => both(from_file, bishop, case_is_meant),
         (false, false) if pawn_could_capture => both(bishop, from_file, false),
-        (_, false) => Notation::Step(bishop).into(),
+        (_, false) => Notation::Piece(bishop).into(),
     }
 }
 
 /// Completes `step` with what is written before its destination.
-fn with_origin(mut step: Step, origin: &[u8], captures: bool) -> Option<Step> {
+fn with_origin(mut step: PieceMove, origin: &[u8], captures: bool) -> Option<PieceMove> {
     (step.file, step.rank) = match *origin {
         [] => (None, None),
         [c] if c.is_ascii_digit() => (None, Some(rank(c)?)),

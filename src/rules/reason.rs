@@ -4,44 +4,44 @@ use std::fmt;
 
 use shakmaty::{CastlingSide, Color, File, Piece, Rank, Role, Square};
 
-use super::words::{Man, list, player_name, role_name, wing_name};
+use super::words::{PlacedPiece, list, player_name, role_name, wing_name};
 
-/// The rule that a move breaks. `man` or `pawn` is what moves, and `by` is what prevents it.
+/// The rule that a move breaks. `piece` or `pawn` is what moves, and `by` is what prevents it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "each variant's wording below is its description")]
 pub enum Reason {
-    // The man that is named.
+    // The piece that is named.
     EmptySquare { square: Square },
-    NotYours { man: Man },
-    OtherPiece { man: Man, named: Role },
+    NotYours { piece: PlacedPiece },
+    OtherPiece { piece: PlacedPiece, named: Role },
     NoSuchPiece { piece: Piece, file: Option<File>, rank: Option<Rank> },
     Ambiguous { moves: Vec<String> },
     // How it moves.
-    AlreadyThere { man: Man },
-    NotItsMove { man: Man, to: Square },
-    NoneReaches { men: Vec<Man>, to: Square },
-    Blocked { man: Man, by: Man },
-    OwnPiece { man: Man },
+    AlreadyThere { piece: PlacedPiece },
+    NotItsMove { piece: PlacedPiece, to: Square },
+    NoneReaches { pieces: Vec<PlacedPiece>, to: Square },
+    Blocked { piece: PlacedPiece, by: PlacedPiece },
+    OwnPiece { piece: PlacedPiece },
     // Pawns.
-    LateDoubleStep { pawn: Man },
-    PawnBlocked { pawn: Man, by: Man },
-    NothingToCapture { pawn: Man, to: Square },
-    LateEnPassant { victim: Man },
-    PromotionMissing { pawn: Man, to: Square },
+    LateDoubleStep { pawn: PlacedPiece },
+    PawnBlocked { pawn: PlacedPiece, by: PlacedPiece },
+    NothingToCapture { pawn: PlacedPiece, to: Square },
+    LateEnPassant { victim: PlacedPiece },
+    PromotionMissing { pawn: PlacedPiece, to: Square },
     PromotionPiece { role: Role },
-    NoPromotion { man: Man, to: Square },
+    NoPromotion { piece: PlacedPiece, to: Square },
     // The king's safety.
-    Pinned { man: Man, by: Man },
-    EnPassantExposes { by: Man },
-    StillInCheck { by: Vec<Man> },
-    IntoCheck { to: Square, by: Vec<Man> },
-    KingsTouch { to: Square, other: Man },
+    Pinned { piece: PlacedPiece, by: PlacedPiece },
+    EnPassantExposes { by: PlacedPiece },
+    StillInCheck { by: Vec<PlacedPiece> },
+    IntoCheck { to: Square, by: Vec<PlacedPiece> },
+    KingsTouch { to: Square, other: PlacedPiece },
     // Castling.
     CastlingRightGone { color: Color, side: CastlingSide },
-    CastlingBlocked { by: Man },
-    CastlingInCheck { by: Vec<Man> },
-    CastlingCrosses { square: Square, by: Vec<Man> },
-    CastlingLands { square: Square, by: Vec<Man> },
+    CastlingBlocked { by: PlacedPiece },
+    CastlingInCheck { by: Vec<PlacedPiece> },
+    CastlingCrosses { square: Square, by: Vec<PlacedPiece> },
+    CastlingLands { square: Square, by: Vec<PlacedPiece> },
 }
 
 impl Reason {
@@ -64,32 +64,32 @@ impl Reason {
 impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         use Reason::*;
-        let all = |men: &[Man]| list(men, "and");
+        let all = |pieces: &[PlacedPiece]| list(pieces, "and");
         f.write_str(&match self {
             EmptySquare { square } => format!("there is no piece on {square}"),
-            NotYours { man } => {
-                let (owner, mover) = (player_name(man.piece.color), player_name(!man.piece.color));
-                format!("{man} is not yours: it is {owner}'s, and it is {mover}'s move")
+            NotYours { piece } => {
+                let (owner, mover) = (player_name(piece.color), player_name(!piece.color));
+                format!("{piece} is not yours: it is {owner}'s, and it is {mover}'s move")
             }
-            OtherPiece { man, named } => format!("{man} is not a {}", role_name(*named)),
+            OtherPiece { piece, named } => format!("{piece} is not a {}", role_name(*named)),
             NoSuchPiece { piece, file, rank } => no_such_piece(*piece, *file, *rank),
             Ambiguous { moves } => format!("it is ambiguous between {}", list(moves, "and")),
 
-            AlreadyThere { man } => format!("{man} is already on that square"),
-            NotItsMove { man, to } => {
-                format!("{man} cannot move to {to}: {}", gait(man.piece.role))
+            AlreadyThere { piece } => format!("{piece} is already on that square"),
+            NotItsMove { piece, to } => {
+                format!("{piece} cannot move to {to}: {}", gait(piece.role))
             }
-            NoneReaches { men, to } => none_reaches(men, *to),
-            Blocked { man, by } => {
-                let obstacle = role_name(by.piece.role);
-                format!("the path of {man} is blocked on {} by a {obstacle}", by.square)
+            NoneReaches { pieces, to } => none_reaches(pieces, *to),
+            Blocked { piece, by } => {
+                let obstacle = role_name(by.role);
+                format!("the path of {piece} is blocked on {} by a {obstacle}", by.square)
             }
-            OwnPiece { man } => format!("{man} is your own piece, so you cannot capture it"),
+            OwnPiece { piece } => format!("{piece} is your own piece, so you cannot capture it"),
 
             LateDoubleStep { pawn } => {
                 format!("{pawn} cannot advance two squares: a pawn does so only on its first move")
             }
-            PawnBlocked { pawn, by } if pawn.piece.color == by.piece.color => {
+            PawnBlocked { pawn, by } if pawn.color == by.color => {
                 format!("{pawn} is blocked by {by}")
             }
             PawnBlocked { pawn, by } => {
@@ -110,11 +110,15 @@ impl fmt::Display for Reason {
                 "a pawn promotes to a queen, rook, bishop or knight, not to a {}",
                 role_name(*role)
             ),
-            NoPromotion { man, to } => {
-                format!("{man} cannot promote on {to}: only a pawn that reaches the last rank does")
+            NoPromotion { piece, to } => {
+                format!(
+                    "{piece} cannot promote on {to}: only a pawn that reaches the last rank does"
+                )
             }
 
-            Pinned { man, by } => format!("{man} is pinned by {by}, and may not expose its king"),
+            Pinned { piece, by } => {
+                format!("{piece} is pinned by {by}, and may not expose its king")
+            }
             EnPassantExposes { by } => {
                 format!("capturing en passant would leave the king in check from {by}")
             }
@@ -157,9 +161,9 @@ fn no_such_piece(piece: Piece, file: Option<File>, rank: Option<Rank>) -> String
     format!("{} has no {}{place}", player_name(piece.color), role_name(piece.role))
 }
 
-fn none_reaches(men: &[Man], to: Square) -> String {
-    let role = men.first().map_or(Role::Pawn, |man| man.piece.role);
-    let squares = list(men.iter().map(|man| man.square), "and");
+fn none_reaches(pieces: &[PlacedPiece], to: Square) -> String {
+    let role = pieces.first().map_or(Role::Pawn, |piece| piece.role);
+    let squares = list(pieces.iter().map(|piece| piece.square), "and");
     format!("the {}s on {squares} cannot move to {to}: {}", role_name(role), gait(role))
 }
 

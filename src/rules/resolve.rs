@@ -2,9 +2,9 @@
 
 use shakmaty::{CastlingSide, Chess, File, Move, Position, Role};
 
-use super::notation::{self, Notation, Readings, Step};
+use super::notation::{self, Notation, PieceMove, Readings};
 use super::words::excerpt;
-use super::{MoveError, Reason, diagnose, san};
+use super::{MoveError, Reason, diagnose, fits_move_list, san};
 
 /// The legal move that a person means by `text`: SAN, UCI or long algebraic, however it is typed.
 ///
@@ -48,6 +48,18 @@ pub fn read_uci_move(position: &Chess, text: &str) -> Result<Move, MoveError> {
     resolve(position, notation).map_err(|reason| MoveError::illegal(text, reason))
 }
 
+/// A line of UCI moves in SAN, as far as they are legal.
+pub fn san_line(position: &Chess, moves: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
+    let mut position = position.clone();
+    let mut spell = |text: &str| {
+        let m = fits_move_list(&position).then(|| read_uci_move(&position, text))?.ok()?;
+        let spelled = san(&position, m);
+        position.play_unchecked(m);
+        Some(spelled)
+    };
+    moves.into_iter().map_while(|text| spell(text.as_ref())).collect()
+}
+
 fn choose(position: &Chess, readings: Readings) -> Result<Move, Reason> {
     let first = resolve(position, readings.first);
     let settled = first.is_ok() && readings.first_is_standard;
@@ -66,7 +78,7 @@ fn choose(position: &Chess, readings: Readings) -> Result<Move, Reason> {
 pub fn resolve(position: &Chess, notation: Notation) -> Result<Move, Reason> {
     match notation {
         Notation::Castle(side) => castle(position, side),
-        Notation::Step(step) => match castling_meant(position, step) {
+        Notation::Piece(step) => match castling_meant(position, step) {
             Some(side) => castle(position, side),
             None => make_step(position, step),
         },
@@ -79,7 +91,7 @@ fn castle(position: &Chess, side: CastlingSide) -> Result<Move, Reason> {
 }
 
 /// The side to castle on, if `step` takes the king onto its rook or leaps to its castled square.
-pub fn castling_meant(position: &Chess, step: Step) -> Option<CastlingSide> {
+pub fn castling_meant(position: &Chess, step: PieceMove) -> Option<CastlingSide> {
     let (color, to) = (position.turn(), step.to);
     let king = step.origin().filter(|&from| position.our(Role::King).contains(from))?;
     let is_plain = step.role.is_none_or(|role| role == Role::King) && step.promotion.is_none();
@@ -100,7 +112,7 @@ pub fn castling_meant(position: &Chess, step: Step) -> Option<CastlingSide> {
     meant.then_some(side)
 }
 
-fn make_step(position: &Chess, step: Step) -> Result<Move, Reason> {
+fn make_step(position: &Chess, step: PieceMove) -> Result<Move, Reason> {
     let role = step.role.or_else(|| position.board().role_at(step.origin()?));
     let mut moves = position.san_candidates(role.unwrap_or(Role::Pawn), step.to);
     let origins = step.origins();

@@ -6,17 +6,24 @@ use shakmaty::{Board, CastlingSide, Color, Piece, Role, Square};
 
 /// A piece and where it stands. Displays as "the bishop on a5".
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Man {
-    /// Its colour and kind.
-    pub piece: Piece,
+pub struct PlacedPiece {
+    /// Whose it is.
+    pub color: Color,
+    /// Its kind.
+    pub role: Role,
     /// Where it stands.
     pub square: Square,
 }
 
-impl Man {
+impl PlacedPiece {
     /// What stands on `square`.
     pub fn at(board: &Board, square: Square) -> Option<Self> {
-        board.piece_at(square).map(|piece| Self { piece, square })
+        board.piece_at(square).map(|Piece { color, role }| Self { color, role, square })
+    }
+
+    /// Its colour and kind.
+    pub fn piece(self) -> Piece {
+        self.role.of(self.color)
     }
 
     /// What stands on each of `squares`.
@@ -25,9 +32,9 @@ impl Man {
     }
 }
 
-impl fmt::Display for Man {
+impl fmt::Display for PlacedPiece {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the {} on {}", role_name(self.piece.role), self.square)
+        write!(f, "the {} on {}", role_name(self.role), self.square)
     }
 }
 
@@ -66,8 +73,21 @@ pub fn list(items: impl IntoIterator<Item = impl ToString>, conjunction: &str) -
 /// The start of a user's text, safe to repeat on one line of a terminal or a protocol.
 pub fn excerpt(text: &str) -> String {
     const LENGTH: usize = 32;
-    let breaks_line = |c: char| c.is_control() || c.is_whitespace();
-    let mut chars = text.trim().chars().map(|c| if breaks_line(c) { ' ' } else { c });
-    let start: String = chars.by_ref().take(LENGTH).collect();
+    let mut chars = text.trim().chars();
+    let start = printable(&chars.by_ref().take(LENGTH).collect::<String>());
     if chars.next().is_some() { start + "..." } else { start }
+}
+
+/// A user's text on one line, with the characters that a terminal would obey spelled out: `\u{1b}`.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        let turns_text = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        match c {
+            _ if c.is_whitespace() => shown.push(' '),
+            _ if c.is_control() || turns_text => shown.extend(c.escape_unicode()),
+            _ => shown.push(c),
+        }
+    }
+    shown
 }

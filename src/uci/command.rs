@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use super::go::Go;
-use super::input::{Line, MAX_LINE};
+use super::input::{InputLine, MAX_LINE};
 use crate::engine::{MAX_HASH_MIB, MAX_PERFT_DEPTH, MAX_THREADS};
 
 /// The words that start a command.
@@ -86,7 +86,7 @@ impl Command {
     }
 
     /// Reads a line, skipping unknown words before the command. `None` if it asks for nothing.
-    pub fn parse(line: &Line) -> Option<Self> {
+    pub fn parse(line: &InputLine) -> Option<Self> {
         let (first, _) = first_word(&line.text)?;
         let words = std::iter::successors(first_word(&line.text), |&(_, rest)| first_word(rest));
         // Only the protocol's own commands may follow junk: `d` turns up in any stray text.
@@ -212,7 +212,7 @@ mod tests {
     use super::*;
 
     fn parse(text: &str) -> Option<Command> {
-        Command::parse(&Line::new(text.to_owned()))
+        Command::parse(&InputLine::new(text.to_owned()))
     }
 
     #[test]

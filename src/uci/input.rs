@@ -1,14 +1,16 @@
-//! Bytes to lines, whatever the client's encoding and line ending.
+//! The client's lines, with the time at which each came.
 
-use std::io::{self, BufRead};
+use std::io::Read;
 use std::time::Instant;
+
+use crate::formats::text::{ByteLines, decode};
 
 /// The longest line, in bytes.
 pub const MAX_LINE: usize = 1 << 20;
 
 /// One line of input.
 #[derive(Debug)]
-pub struct Line {
+pub struct InputLine {
     /// The text, or just its start if it is too long.
     pub text: String,
     pub too_long: bool,
@@ -16,7 +18,7 @@ pub struct Line {
     pub arrival: Option<Instant>,
 }
 
-impl Line {
+impl InputLine {
     pub fn new(text: String) -> Self {
         Self { too_long: text.len() > MAX_LINE, text, arrival: Some(Instant::now()) }
     }
@@ -26,63 +28,16 @@ impl Line {
     }
 }
 
-/// The lines of a stream. A read error ends them, as the end of input does.
-pub struct Lines<R> {
-    source: R,
-    /// A line past the limit is refused at once, so the rest of it is still to come.
-    discarding: bool,
-}
-
-impl<R: BufRead> Lines<R> {
-    pub fn new(source: R) -> Self {
-        Self { source, discarding: false }
-    }
-
-    /// Reads up to a line ending, or until past the limit. `None` at the end of input.
-    fn read(&mut self) -> Option<Vec<u8>> {
-        let mut line = Vec::new();
-        while line.len() <= MAX_LINE {
-            let chunk = match self.source.fill_buf() {
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                Ok([]) | Err(_) => return (!line.is_empty()).then_some(line),
-                Ok(chunk) => &chunk[..chunk.len().min(MAX_LINE + 1 - line.len())],
-            };
-            let end = chunk.iter().position(|byte| matches!(byte, b'\r' | b'\n'));
-            let length = end.unwrap_or(chunk.len());
-            line.extend_from_slice(&chunk[..length]);
-            self.source.consume(length + usize::from(end.is_some()));
-            if end.is_some() {
-                break;
-            }
-        }
-        Some(line)
-    }
-}
-
-impl<R: BufRead> Iterator for Lines<R> {
-    type Item = Line;
-
-    fn next(&mut self) -> Option<Line> {
-        loop {
-            let bytes = self.read()?;
-            let too_long = bytes.len() > MAX_LINE;
-            if !std::mem::replace(&mut self.discarding, too_long) && !bytes.is_empty() {
-                return Some(Line { too_long, ..Line::new(decode(bytes)) });
-            }
-        }
-    }
-}
-
-/// UTF-8, or else Latin-1, which Cute Chess writes. Dropping byte order marks and zero bytes also
-/// makes a script saved as UTF-16 readable.
-fn decode(mut bytes: Vec<u8>) -> String {
-    bytes.retain(|&byte| byte != 0);
-    let marks: [&[u8]; 3] = [b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"];
-    let bytes = marks.iter().find_map(|mark| bytes.strip_prefix(*mark)).unwrap_or(&bytes);
-    match std::str::from_utf8(bytes) {
-        Ok(text) => text.to_owned(),
-        Err(_) => bytes.iter().copied().map(char::from).collect(),
-    }
+/// The lines of a stream, each in its own encoding: Cute Chess writes Latin-1, and most others
+/// UTF-8. A read error ends them, as the end of input does.
+pub fn lines(source: impl Read) -> impl Iterator<Item = InputLine> {
+    // Opened only when the first line is wanted, for that waits for the client.
+    let opened = std::iter::once_with(|| ByteLines::new(source, None, MAX_LINE)).flatten();
+    let lines = opened.flat_map(|mut lines| std::iter::from_fn(move || lines.next_line().ok()?));
+    lines.filter(|bytes| !bytes.is_empty()).map(|bytes| InputLine {
+        too_long: bytes.len() > MAX_LINE,
+        ..InputLine::new(decode(&bytes))
+    })
 }
 
 #[cfg(test)]
@@ -90,7 +45,7 @@ mod tests {
     use super::*;
 
     fn texts(bytes: &[u8]) -> Vec<String> {
-        Lines::new(bytes).map(|line| line.text).filter(|text| !text.is_empty()).collect()
+        lines(bytes).map(|line| line.text).filter(|text| !text.is_empty()).collect()
     }
 
     #[test]
@@ -104,7 +59,7 @@ mod tests {
     fn a_line_past_the_limit_is_reported_once() {
         for (length, too_long) in [(MAX_LINE, false), (MAX_LINE + 1, true), (3 * MAX_LINE, true)] {
             let input = format!("{}\nuci\n", "x".repeat(length));
-            let lines: Vec<_> = Lines::new(input.as_bytes()).collect();
+            let lines: Vec<_> = lines(input.as_bytes()).collect();
             assert_eq!(lines.iter().map(|l| l.too_long).collect::<Vec<_>>(), [too_long, false]);
             assert_eq!(lines[1].text, "uci");
         }
@@ -112,7 +67,7 @@ mod tests {
 
     #[test]
     fn an_endless_line_is_refused_without_waiting_for_its_end() {
-        let line = Lines::new(io::BufReader::new(io::repeat(b'x'))).next();
+        let line = lines(std::io::repeat(b'x')).next();
         assert!(line.is_some_and(|line| line.too_long));
     }
 }

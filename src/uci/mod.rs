@@ -14,7 +14,7 @@ use std::io::{self, BufRead, Write};
 use std::thread;
 
 pub use command::KEYWORDS;
-use input::{Line, Lines};
+use input::InputLine;
 use output::Output;
 use schedule::Schedule;
 use session::Session;
@@ -33,7 +33,7 @@ pub fn serve(
     output: impl Write + 'static,
 ) -> io::Result<bool> {
     let (sender, lines) = crossbeam_channel::bounded(READ_AHEAD);
-    let mut all = first.into_iter().map(Line::argument).chain(Lines::new(input));
+    let mut all = first.into_iter().map(InputLine::argument).chain(input::lines(input));
     // Never joined: at `quit` it is still waiting for a line.
     let reader = thread::Builder::new().name("input".into());
     reader.spawn(move || all.try_for_each(|line| sender.send(line)))?;

@@ -12,7 +12,7 @@ use crossbeam_channel::{Receiver, at, never, select_biased};
 
 use super::chores::Chore;
 use super::command::Command;
-use super::input::Line;
+use super::input::InputLine;
 use super::report::{NO_MOVE, Reporter};
 use super::session::{Session, Task};
 use crate::engine::{Event, Limits, Search};
@@ -22,7 +22,7 @@ const PERFT_GRACE: Duration = Duration::from_secs(1);
 
 pub struct Schedule {
     /// `None` after `quit` or the end of input.
-    input: Option<Receiver<Line>>,
+    input: Option<Receiver<InputLine>>,
     queue: VecDeque<Command>,
     /// Set from a `stop` until everything before it is answered.
     stopping: bool,
@@ -41,7 +41,7 @@ enum Heard {
 }
 
 impl Schedule {
-    pub fn new(input: Receiver<Line>) -> Self {
+    pub fn new(input: Receiver<InputLine>) -> Self {
         let (input, queue) = (Some(input), VecDeque::new());
         Self {
             input,
@@ -158,7 +158,7 @@ impl Schedule {
         }
     }
 
-    fn open_input(&self) -> Receiver<Line> {
+    fn open_input(&self) -> Receiver<InputLine> {
         self.input.clone().filter(|_| !self.stopping).unwrap_or_else(never)
     }
 
@@ -171,7 +171,7 @@ impl Schedule {
     /// Deals with a line, or the end of input, that came while a task was running.
     fn hear(
         &mut self,
-        line: Option<Line>,
+        line: Option<InputLine>,
         searching: bool,
         session: &mut Session,
     ) -> io::Result<Heard> {

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use jadoube::Game;
 use jadoube::internal::formats::epd::Epd;
-use jadoube::internal::formats::pgn::{Entry, Reader};
+use jadoube::internal::formats::pgn::{PgnEntry, PgnReader};
 
 use crate::common::Uci;
 use crate::review::analyse;
@@ -129,12 +129,12 @@ fn an_epd_line_gives_a_goal_or_one_line_of_reason() {
 fn an_accepted_game_is_written_so_that_it_reads_back_the_same() {
     let mut accepted = 0;
     for text in mangled(3, PGNS, 20_000) {
-        for entry in Reader::new(&text[..]).into_iter().flatten() {
-            let Ok(Entry::Game(_, record)) = entry else { continue };
+        for entry in PgnReader::new(&text[..]).into_iter().flatten() {
+            let Ok(PgnEntry::Game(_, record)) = entry else { continue };
             let written = record.to_string();
-            let again: Vec<_> = Reader::new(written.as_bytes()).unwrap().collect();
+            let again: Vec<_> = PgnReader::new(written.as_bytes()).unwrap().collect();
             assert!(
-                matches!(&again[..], [Ok(Entry::Game(_, again))] if again.to_string() == written),
+                matches!(&again[..], [Ok(PgnEntry::Game(_, again))] if again.to_string() == written),
                 "{:?} was written as {written:?} and read as {again:#?}",
                 String::from_utf8_lossy(&text),
             );

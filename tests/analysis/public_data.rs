@@ -4,8 +4,8 @@ use std::fs;
 use std::ops::ControlFlow;
 
 use jadoube::internal::formats::epd::Epd;
-use jadoube::internal::formats::pgn::{Entry, Line, Reader, Record};
-use jadoube::internal::formats::text::Lines;
+use jadoube::internal::formats::pgn::{PgnEntry, PgnGame, PgnReader, Variation};
+use jadoube::internal::formats::text::TextLines;
 use pgn_reader::{SanPlus, Skip, Visitor};
 
 use crate::common;
@@ -15,12 +15,12 @@ fn files(folder: &str) -> impl Iterator<Item = std::path::PathBuf> {
     fs::read_dir(common::data(folder)).unwrap().map(|entry| entry.unwrap().path())
 }
 
-fn records(bytes: &[u8]) -> Vec<Record> {
+fn records(bytes: &[u8]) -> Vec<PgnGame> {
     let record = |entry| match entry {
-        Ok(Entry::Game(_, record)) => record,
+        Ok(PgnEntry::Game(_, record)) => record,
         other => panic!("{other:?}"),
     };
-    Reader::new(bytes).unwrap().map(record).collect()
+    PgnReader::new(bytes).unwrap().map(record).collect()
 }
 
 /// Lists where every move goes, variations included, as another crate reads them.
@@ -59,7 +59,7 @@ fn target(san: &str) -> String {
     san[san.len() - 2..].to_owned()
 }
 
-fn targets(line: &Line) -> Vec<String> {
+fn targets(line: &Variation) -> Vec<String> {
     let of_node =
         line.moves.iter().map(|node| (target(&node.san), node.variations.iter().flat_map(targets)));
     of_node.flat_map(|(played, instead)| std::iter::once(played).chain(instead)).collect()
@@ -72,8 +72,8 @@ fn every_pgn_file_reads_as_in_pgn_reader_and_survives_writing() {
     for path in files("pgn") {
         let bytes = fs::read(&path).unwrap();
         let ours = records(&bytes);
-        let written: String = ours.iter().map(Record::to_string).collect();
-        let again: String = records(written.as_bytes()).iter().map(Record::to_string).collect();
+        let written: String = ours.iter().map(PgnGame::to_string).collect();
+        let again: String = records(written.as_bytes()).iter().map(PgnGame::to_string).collect();
         assert!(written == again, "{path:?}");
 
         // The oracle knows castling only in SAN, so it is given that file as we write it.
@@ -95,7 +95,7 @@ fn every_pgn_file_reads_as_in_pgn_reader_and_survives_writing() {
 fn every_suite_reads_and_every_short_mate_is_exact() {
     let mut short_mates = 0;
     for path in files("suites") {
-        let mut lines = Lines::new(fs::File::open(&path).unwrap()).unwrap();
+        let mut lines = TextLines::new(fs::File::open(&path).unwrap()).unwrap();
         while let Some(line) = lines.next_line().unwrap() {
             let epd = Epd::parse(&line).expect(&line).unwrap();
             if let Some(moves @ 1..=4) = epd.goal().expect(&line).mate

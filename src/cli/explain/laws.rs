@@ -3,20 +3,21 @@
 use shakmaty::{CastlingSide, Chess, Color, Move, Position};
 
 use crate::coach::king::{barred_flights, king, pins, victim, ways_out};
-use crate::rules::words::{Man, list, player_name, role_name, wing_name};
+use crate::rules::words::{PlacedPiece, list, player_name, role_name, wing_name};
 use crate::rules::{Ending, Game, MoveError, Reason};
 
 /// A legal move in SAN, and what it does.
 pub fn legal_move(game: &Game, m: Move) -> String {
     let (position, board) = (game.position(), game.position().board());
-    let mover = Man::at(board, m.from().unwrap_or(m.to())).map(|man| man.to_string());
+    let mover = PlacedPiece::at(board, m.from().unwrap_or(m.to())).map(|man| man.to_string());
     let mover = mover.unwrap_or_default();
-    let mut deeds = vec![match (m.castling_side(), victim(m).and_then(|at| Man::at(board, at))) {
-        (Some(side), _) => format!("castles {}", wing_name(side)),
-        (_, Some(man)) if m.is_en_passant() => format!("captures {man} en passant"),
-        (_, Some(man)) => format!("captures {man}"),
-        (_, None) => format!("moves to {}", m.to()),
-    }];
+    let mut deeds =
+        vec![match (m.castling_side(), victim(m).and_then(|at| PlacedPiece::at(board, at))) {
+            (Some(side), _) => format!("castles {}", wing_name(side)),
+            (_, Some(man)) if m.is_en_passant() => format!("captures {man} en passant"),
+            (_, Some(man)) => format!("captures {man}"),
+            (_, None) => format!("moves to {}", m.to()),
+        }];
     deeds.extend(m.promotion().map(|role| format!("becomes a {}", role_name(role))));
 
     let mut after = game.clone();
@@ -53,7 +54,7 @@ pub fn position(game: &Game) -> Vec<String> {
 }
 
 fn checkers(position: &Chess) -> String {
-    list(Man::all(position.board(), position.checkers()), "and")
+    list(PlacedPiece::all(position.board(), position.checkers()), "and")
 }
 
 fn no_moves(position: &Chess, ending: Ending) -> Vec<String> {
@@ -71,7 +72,7 @@ fn no_moves(position: &Chess, ending: Ending) -> Vec<String> {
     };
     lines.extend(barred_flights(position).into_iter().map(|(square, reason)| {
         let why = match reason {
-            Reason::OwnPiece { man } => format!("its own {} is there", role_name(man.piece.role)),
+            Reason::OwnPiece { piece: man } => format!("its own {} is there", role_name(man.role)),
             Reason::KingsTouch { other, .. } => format!("it is next to {other}"),
             Reason::IntoCheck { by, .. } if position.them().contains(square) => {
                 format!("the man there is protected by {}", list(by, "and"))
@@ -121,7 +122,7 @@ fn spelled(game: &Game, moves: impl IntoIterator<Item = Move>) -> Vec<String> {
 fn pin_lines(position: &Chess, color: Color) -> Vec<String> {
     let (owner, king) = (player_name(color), king(position, color).square);
     let line = |pin: crate::coach::king::Pin| {
-        let (role, square) = (role_name(pin.man.piece.role), pin.man.square);
+        let (role, square) = (role_name(pin.man.role), pin.man.square);
         format!("{owner}'s {role} on {square} is pinned to the king on {king} by {}.", pin.by)
     };
     pins(position, color).into_iter().map(line).collect()

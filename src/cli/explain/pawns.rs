@@ -43,7 +43,7 @@ pub fn passed_pawns(
 
 fn run(race: &Race) -> String {
     let Race { pawn, goal, moves, .. } = *race;
-    let (owner, from) = (player_name(pawn.piece.color), pawn.square);
+    let (owner, from) = (player_name(pawn.color), pawn.square);
     let distance = match moves {
         1 => "1 move".to_owned(),
         _ if from.distance(goal) > moves => format!("{moves} moves, with its double step,"),
@@ -63,7 +63,7 @@ fn chase(position: &Chess, race: &Race) -> String {
         Chase::Outside => format!("outside the square and it is {mover}'s move"),
         Chase::CannotEnter => "outside the square and cannot step in".to_owned(),
     };
-    let (defender, at) = (player_name(race.king.piece.color), race.king.square);
+    let (defender, at) = (player_name(race.king.color), race.king.square);
     let forecast = if race.is_caught() { "catches" } else { "cannot catch" };
     format!("  {defender}'s king on {at} is {place}, so by the rule it {forecast} the pawn.")
 }
@@ -85,7 +85,7 @@ fn solved_race(race: &Race, kpk: Kpk) -> String {
 
 /// What the rule leaves out, in a position whose result is not known for certain.
 fn cautions(position: &Chess, race: &Race, favourite: Option<Color>) -> Vec<String> {
-    let color = race.pawn.piece.color;
+    let color = race.pawn.color;
     let (owner, is_favourite) = (player_name(color), favourite == Some(color));
     let path = attacks::between(race.pawn.square, race.goal).with(race.goal);
     let is_obstructed = (path & position.board().occupied()).without(race.king.square).any();
@@ -104,7 +104,7 @@ fn cautions(position: &Chess, race: &Race, favourite: Option<Color>) -> Vec<Stri
                 .into(),
         );
         if !is_favourite {
-            let is_runner = |other: &Race| other.pawn.piece.color != color && !other.is_caught();
+            let is_runner = |other: &Race| other.pawn.color != color && !other.is_caught();
             let why = if races(position).iter().any(is_runner) {
                 "Here both sides have a runner, and it is a race"
             } else {

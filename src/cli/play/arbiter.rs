@@ -3,7 +3,7 @@
 use shakmaty::{Chess, Move, Position, Square};
 
 use crate::coach::play::touch::{Duty, Touches};
-use crate::rules::words::{Man, list};
+use crate::rules::words::{PlacedPiece, list};
 
 #[derive(Default)]
 pub struct Arbiter {
@@ -29,7 +29,7 @@ impl Arbiter {
         if let Some(empty) = squares.iter().find(|&&at| !position.board().occupied().contains(at)) {
             return format!("There is no piece on {empty}.");
         }
-        let men = Man::all(position.board(), squares.iter().copied());
+        let men = PlacedPiece::all(position.board(), squares.iter().copied());
         let names = list(&men, "and");
         if std::mem::take(&mut self.is_adjusting) {
             return format!("You adjust {names}.{}", self.reminder(position));
@@ -41,7 +41,7 @@ impl Arbiter {
     }
 
     /// Counts `men` as touched, whatever was said before.
-    pub fn bind(&mut self, men: Vec<Man>) {
+    pub fn bind(&mut self, men: Vec<PlacedPiece>) {
         self.is_adjusting = false;
         men.into_iter().for_each(|man| self.touches.add(man));
     }

@@ -10,7 +10,7 @@ use shakmaty::{Chess, Color, Move};
 use super::clock::{self, TimeControl};
 use super::end::End;
 use crate::cli::{Error, Result, terminal};
-use crate::formats::pgn::{GameResult, Node, Record};
+use crate::formats::pgn::{GameResult, MoveNode, PgnGame};
 use crate::formats::replace as files;
 use crate::rules::Game;
 use crate::rules::words::player_name;
@@ -19,7 +19,7 @@ use crate::rules::words::player_name;
 const MAX_FILE_MIB: u64 = 16;
 
 pub struct Scoresheet {
-    record: Record,
+    record: PgnGame,
     path: PathBuf,
     /// Whether the player named the file.
     is_chosen: bool,
@@ -40,7 +40,7 @@ impl Scoresheet {
     ) -> Result<Self> {
         let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
         let date = date(seconds / 86_400);
-        let mut record = Record::new(start.clone());
+        let mut record = PgnGame::new(start.clone());
         record.set_tag("Event", "Casual game");
         record.set_tag("Date", &date);
         record.set_tag("Round", "-");
@@ -63,7 +63,7 @@ impl Scoresheet {
 
     /// Records `m`, played in `position`, with the time then left on the mover's clock.
     pub fn add(&mut self, position: &Chess, m: Move, time_left: Option<Duration>) {
-        let mut node = Node::new(position, m);
+        let mut node = MoveNode::new(position, m);
         node.comments.extend(time_left.map(|time| format!("[%clk {}]", clock::in_full(time))));
         self.record.line.moves.push(node);
     }

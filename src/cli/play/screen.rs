@@ -12,7 +12,7 @@ use crate::cli::diagram::Style;
 use crate::cli::prose;
 use crate::rules::Game;
 use crate::rules::words::excerpt;
-use crate::uci::input::{Line, Lines};
+use crate::uci::input::{self, InputLine};
 
 /// What came of asking the player.
 pub enum Answer {
@@ -26,7 +26,7 @@ pub struct Screen {
     pub view: Color,
     style: Style,
     /// Read on a thread, so that a flag can fall while the player thinks.
-    input: Receiver<Line>,
+    input: Receiver<InputLine>,
     /// Whether what the player types already appears in the output.
     is_echoed: bool,
 }
@@ -34,7 +34,7 @@ pub struct Screen {
 impl Screen {
     pub fn new(view: Color) -> io::Result<Self> {
         let (sender, input) = crossbeam_channel::bounded(0);
-        let read = move || Lines::new(io::stdin().lock()).try_for_each(|line| sender.send(line));
+        let read = move || input::lines(io::stdin().lock()).try_for_each(|line| sender.send(line));
         thread::Builder::new().name("input".into()).spawn(read)?;
         let is_echoed = io::stdin().is_terminal() && io::stdout().is_terminal();
         Ok(Self { view, style: Style::detect(), input, is_echoed })

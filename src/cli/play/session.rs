@@ -12,7 +12,7 @@ use super::screen::{Answer, Screen};
 use crate::cli::{Error, Result};
 use crate::coach::play::touch::Offence;
 use crate::formats::pgn::move_number;
-use crate::rules::words::{Man, excerpt, list, player_name};
+use crate::rules::words::{PlacedPiece, excerpt, list, player_name};
 use crate::rules::{DrawClaim, Game, MoveError, Reason};
 
 /// What a command leads to.
@@ -290,9 +290,9 @@ impl Session {
         moves.sort();
         let Some(square) = from.filter(|_| moves.is_empty()) else { return list(moves, "or") };
         let reminder = self.arbiter.as_ref().map(|arbiter| arbiter.reminder(position));
-        match Man::at(position.board(), square) {
+        match PlacedPiece::at(position.board(), square) {
             None => format!("There is no piece on {square}."),
-            Some(man) if man.piece.color != self.player => {
+            Some(man) if man.color != self.player => {
                 format!("The piece on {square} is not yours.")
             }
             Some(man) => format!("You cannot move {man} now.{}", reminder.unwrap_or_default()),

@@ -5,15 +5,15 @@
 use shakmaty::{Bitboard, Chess, Color, File, Position, Rank, Square};
 
 use crate::coach::king::king;
-use crate::rules::words::Man;
+use crate::rules::words::PlacedPiece;
 
 /// The race between a passed pawn and the enemy king.
 #[derive(Clone, Copy, Debug)]
 pub struct Race {
     /// The passed pawn.
-    pub pawn: Man,
+    pub pawn: PlacedPiece,
     /// The enemy king.
-    pub king: Man,
+    pub king: PlacedPiece,
     /// Where the pawn promotes.
     pub goal: Square,
     /// The moves it needs to get there, counting a double step as one.
@@ -47,8 +47,8 @@ impl Race {
 /// The race of each passed pawn, the nearest to promotion first.
 pub fn races(position: &Chess) -> Vec<Race> {
     let board = position.board();
-    let is_passed = |pawn: &Man| {
-        let color = pawn.piece.color;
+    let is_passed = |pawn: &PlacedPiece| {
+        let color = pawn.color;
         let is_ahead = |other: Square| {
             color.relative_rank(other.rank()) > color.relative_rank(pawn.square.rank())
         };
@@ -59,14 +59,14 @@ pub fn races(position: &Chess) -> Vec<Race> {
         };
         !board.pawns().into_iter().any(|other| is_ahead(other) && stops(other))
     };
-    let pawns = Man::all(board, board.pawns()).into_iter().filter(is_passed);
+    let pawns = PlacedPiece::all(board, board.pawns()).into_iter().filter(is_passed);
     let mut races: Vec<Race> = pawns.map(|pawn| race(position, pawn)).collect();
     races.sort_by_key(|race| race.moves);
     races
 }
 
-fn race(position: &Chess, pawn: Man) -> Race {
-    let color = pawn.piece.color;
+fn race(position: &Chess, pawn: PlacedPiece) -> Race {
+    let color = pawn.color;
     let king = king(position, !color);
     let goal = Square::from_coords(pawn.square.file(), color.relative_rank(Rank::Eighth));
     let moves = pawn.square.distance(goal).min(5);

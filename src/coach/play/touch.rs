@@ -5,14 +5,14 @@ use std::fmt;
 use shakmaty::{CastlingSide, Chess, Move, Position, Role, Square};
 
 use crate::coach::king::{king, victim};
-use crate::rules::notation::{self, Notation, Step};
+use crate::rules::notation::{self, Notation, PieceMove};
 use crate::rules::resolve::{castling_meant, resolve};
-use crate::rules::words::{Man, wing_name};
+use crate::rules::words::{PlacedPiece, wing_name};
 use crate::rules::{Reason, diagnose};
 
 /// The men that the player to move has touched, in order.
 #[derive(Clone, Debug, Default)]
-pub struct Touches(Vec<Man>);
+pub struct Touches(Vec<PlacedPiece>);
 
 /// What touching obliges a player to do. It displays as "you must ...".
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,11 +20,11 @@ pub enum Duty {
     /// Nothing that was touched can move or be captured (4.5).
     Free,
     /// Move this man (4.3.1, 4.4.3).
-    Move(Man),
+    Move(PlacedPiece),
     /// Capture this man (4.3.2).
-    Capture(Man),
+    Capture(PlacedPiece),
     /// Capture the second man with the first (4.3.3).
-    CaptureWith(Man, Man),
+    CaptureWith(PlacedPiece, PlacedPiece),
     /// Castle on this side (4.4.1).
     Castle(CastlingSide),
 }
@@ -32,8 +32,8 @@ pub enum Duty {
 impl Duty {
     /// Whether `m` does what is owed.
     pub fn is_met_by(self, m: Move) -> bool {
-        let moves = |man: Man| m.from() == Some(man.square);
-        let captures = |man: Man| victim(m) == Some(man.square);
+        let moves = |man: PlacedPiece| m.from() == Some(man.square);
+        let captures = |man: PlacedPiece| victim(m) == Some(man.square);
         match self {
             Self::Free => true,
             Self::Move(man) => moves(man),
@@ -58,7 +58,7 @@ impl fmt::Display for Duty {
 
 impl Touches {
     /// Notes a deliberate touch.
-    pub fn add(&mut self, man: Man) {
+    pub fn add(&mut self, man: PlacedPiece) {
         if !self.0.contains(&man) {
             self.0.push(man);
         }
@@ -91,14 +91,14 @@ impl Touches {
     /// Each duty that applies if those before it cannot be met.
     fn duties(&self, position: &Chess) -> Vec<Duty> {
         let color = position.turn();
-        let first = |color| self.0.iter().copied().find(|man| man.piece.color == color);
+        let first = |color| self.0.iter().copied().find(|man| man.color == color);
         let mut duties = Vec::new();
         if let (Some(own), Some(other)) = (first(color), first(!color)) {
             duties.push(Duty::CaptureWith(own, other));
         }
         for (index, &man) in self.0.iter().enumerate() {
             if let Some(&rook) = self.0.get(index + 1).filter(|&&next| could_castle(man, next))
-                && man.piece.color == color
+                && man.color == color
             {
                 let side = CastlingSide::from_queen_side(rook.square < man.square);
                 if position.castles().rook(color, side) == Some(rook.square) {
@@ -108,11 +108,7 @@ impl Touches {
                 duties.push(Duty::Move(man));
                 break;
             }
-            duties.push(if man.piece.color == color {
-                Duty::Move(man)
-            } else {
-                Duty::Capture(man)
-            });
+            duties.push(if man.color == color { Duty::Move(man) } else { Duty::Capture(man) });
         }
         duties
     }
@@ -126,10 +122,11 @@ impl Touches {
     }
 }
 
-fn could_castle(king: Man, rook: Man) -> bool {
-    let color = king.piece.color;
-    let at_home =
-        |man: Man, role: Role| man.piece == role.of(color) && man.square.rank() == color.backrank();
+fn could_castle(king: PlacedPiece, rook: PlacedPiece) -> bool {
+    let color = king.color;
+    let at_home = |man: PlacedPiece, role: Role| {
+        man.piece() == role.of(color) && man.square.rank() == color.backrank()
+    };
     at_home(king, Role::King) && at_home(rook, Role::Rook)
 }
 
@@ -139,7 +136,7 @@ pub enum Offence {
     /// A pawn left on the last rank. It becomes a queen, by this move (7.5.2).
     Unreplaced(Move),
     /// An illegal move, in which these men were touched (7.5.1).
-    Moved(Vec<Man>),
+    Moved(Vec<PlacedPiece>),
 }
 
 impl Offence {
@@ -151,7 +148,7 @@ impl Offence {
             |&reading: &Notation| resolve(position, reading).err().as_ref() == Some(reason);
         match [readings.first].into_iter().chain(readings.second).find(is_at_fault)? {
             Notation::Castle(side) => Some(Self::castling(position, side)),
-            Notation::Step(step) => match castling_meant(position, step) {
+            Notation::Piece(step) => match castling_meant(position, step) {
                 Some(side) => Some(Self::castling(position, side)),
                 None => Self::step(position, step, reason),
             },
@@ -163,28 +160,29 @@ impl Offence {
         let corner = if side.is_king_side() { Square::H1 } else { Square::A1 };
         let corner = color.fold_wb(corner, corner.flip_vertical());
         let rook = position.castles().rook(color, side).unwrap_or(corner);
-        let rook = Man::at(position.board(), rook).filter(|man| man.piece == color.rook());
+        let rook =
+            PlacedPiece::at(position.board(), rook).filter(|man| man.piece() == color.rook());
         Self::Moved([king(position, color)].into_iter().chain(rook).collect())
     }
 
-    fn step(position: &Chess, step: Step, reason: &Reason) -> Option<Self> {
+    fn step(position: &Chess, step: PieceMove, reason: &Reason) -> Option<Self> {
         match reason {
             Reason::Ambiguous { .. } | Reason::AlreadyThere { .. } => None,
-            Reason::NotYours { man } => Some(Self::Moved(vec![*man])),
+            Reason::NotYours { piece: man } => Some(Self::Moved(vec![*man])),
             Reason::PromotionMissing { .. } => {
-                let queening = Notation::Step(Step { promotion: Some(Role::Queen), ..step });
+                let queening = Notation::Piece(PieceMove { promotion: Some(Role::Queen), ..step });
                 resolve(position, queening).ok().map(Self::Unreplaced)
             }
             _ => {
-                let is_at_fault = |&man: &Man| {
+                let is_at_fault = |&man: &PlacedPiece| {
                     diagnose::fault(position, man, step.to, step.promotion).as_ref() == Some(reason)
                 };
                 // When the text fits two men equally, neither is known to have been touched.
                 let mut movers =
-                    diagnose::men_meant(position, step).ok()?.into_iter().filter(is_at_fault);
+                    diagnose::pieces_meant(position, step).ok()?.into_iter().filter(is_at_fault);
                 let mover = movers.next().filter(|_| movers.next().is_none());
-                let target = Man::at(position.board(), step.to);
-                let captured = target.filter(|man| man.piece.color != position.turn());
+                let target = PlacedPiece::at(position.board(), step.to);
+                let captured = target.filter(|man| man.color != position.turn());
                 Some(Self::Moved(mover.into_iter().chain(captured).collect()))
             }
         }

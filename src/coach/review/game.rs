@@ -6,7 +6,7 @@ use shakmaty::{Chess, Color, Move, Position};
 
 use crate::coach::analyst::Opinion;
 use crate::coach::judge::{self, Evaluation, Judgement};
-use crate::formats::pgn::{self, GameResult, Line, Node, Record};
+use crate::formats::pgn::{self, GameResult, MoveNode, PgnGame, Variation};
 use crate::rules::Game;
 
 /// How much of the engine's line is shown. Its far end is little more than a guess.
@@ -15,7 +15,7 @@ const LINE_PLIES: usize = 8;
 /// A game and the engine's opinion of each of its positions.
 pub struct Review {
     pub number: u64,
-    pub record: Record,
+    pub record: PgnGame,
     /// What the engine warned of while it searched.
     pub warnings: Vec<String>,
     game: Arc<Game>,
@@ -24,13 +24,13 @@ pub struct Review {
 
 /// One move of a review.
 pub struct ReviewedMove<'a> {
-    pub node: &'a Node,
+    pub node: &'a MoveNode,
     /// The position in which it was played.
     pub position: &'a Chess,
     pub before: Evaluation,
     pub after: Evaluation,
     /// What the engine would have played, and how it expected the game to go on.
-    pub best_line: Vec<Node>,
+    pub best_line: Vec<MoveNode>,
     /// The mover's loss of winning chance, from 0 to 100.
     pub loss: f64,
     pub judgement: Option<Judgement>,
@@ -40,7 +40,7 @@ impl Review {
     /// `opinions` are those of the positions of `game`, which is the record's main line.
     pub(super) fn new(
         number: u64,
-        record: Record,
+        record: PgnGame,
         game: Arc<Game>,
         mut opinions: Vec<Opinion>,
         warnings: Vec<String>,
@@ -135,15 +135,15 @@ impl ReviewedMove<'_> {
     }
 
     /// The engine's line as a variation.
-    pub fn variation(&self) -> Line {
-        Line { moves: self.best_line.clone(), ..Line::default() }
+    pub fn variation(&self) -> Variation {
+        Variation { moves: self.best_line.clone(), ..Variation::default() }
     }
 }
 
 /// The start of `line`, as nodes.
-fn spell(position: &Chess, line: &[Move]) -> Vec<Node> {
+fn spell(position: &Chess, line: &[Move]) -> Vec<MoveNode> {
     let play = |position: &mut Chess, &mv| {
-        let node = Node::new(position, mv);
+        let node = MoveNode::new(position, mv);
         position.play_unchecked(mv);
         Some(node)
     };

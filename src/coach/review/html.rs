@@ -6,7 +6,7 @@ use shakmaty::{Chess, Color, Move, Position};
 use super::game::{Review, ReviewedMove};
 use super::notes::{without_commands, without_notes};
 use crate::coach::judge::{Evaluation, Judgement};
-use crate::formats::pgn::{self, Line, Node};
+use crate::formats::pgn::{self, MoveNode, Variation};
 
 /// The most turning points that are listed.
 const TURNING_POINTS: usize = 6;
@@ -152,7 +152,7 @@ fn engines_choice(verdict: &ReviewedMove) -> String {
 }
 
 /// Plays `node` on `position`. A null move changes nothing that a board shows.
-fn step(position: &mut Chess, node: &Node, is_interrupted: bool) -> Step {
+fn step(position: &mut Chess, node: &MoveNode, is_interrupted: bool) -> Step {
     let is_numbered = is_interrupted || position.turn().is_white();
     let number = if is_numbered { pgn::move_number(position) + " " } else { String::new() };
     let squares = node.played.map_or(String::new(), |played| squares(position, played));
@@ -165,8 +165,8 @@ fn squares(position: &Chess, played: Move) -> String {
 }
 
 /// The user's comments and variations on a move, as text.
-fn commentary(position: &Chess, node: &Node) -> String {
-    let variation = |line: &Line| {
+fn commentary(position: &Chess, node: &MoveNode) -> String {
+    let variation = |line: &Variation| {
         format!("({}) {}", readable(&pgn::movetext(position, line)), line.afterword.join(" "))
     };
     let parts: Vec<_> =

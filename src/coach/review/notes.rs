@@ -6,18 +6,18 @@
 
 use super::game::{Review, ReviewedMove};
 use crate::coach::judge::{Evaluation, Judgement};
-use crate::formats::pgn::{self, Line, Node, Record};
+use crate::formats::pgn::{self, MoveNode, PgnGame, Variation};
 
 /// Ends the last move of our variation. If the user has added to the line, it is theirs.
 const LINE_MARK: &str = "[%jadoube line]";
 
 /// The record with this review's notes, in place of any earlier ones.
-pub fn annotate(mut review: Review) -> Record {
+pub fn annotate(mut review: Review) -> PgnGame {
     review.record.line.moves = review.moves().map(|verdict| annotated(&verdict)).collect();
     review.record
 }
 
-fn annotated(verdict: &ReviewedMove) -> Node {
+fn annotated(verdict: &ReviewedMove) -> MoveNode {
     let mut node = without_notes(verdict.node);
     let mut note = Vec::new();
     if !matches!(verdict.after, Evaluation::Mate(_, 0)) {
@@ -44,8 +44,8 @@ fn annotated(verdict: &ReviewedMove) -> Node {
     node
 }
 
-fn add_variation(node: &mut Node, mut better: Line) {
-    let first_move = |line: &Line| line.moves.first().map(|first| first.played);
+fn add_variation(node: &mut MoveNode, mut better: Variation) {
+    let first_move = |line: &Variation| line.moves.first().map(|first| first.played);
     if node.variations.iter().all(|line| first_move(line) != first_move(&better))
         && let Some(last) = better.moves.last_mut()
     {
@@ -55,7 +55,7 @@ fn add_variation(node: &mut Node, mut better: Line) {
 }
 
 /// The move with only what the user wrote about it. Any `[%eval]` goes too, as there can be but one.
-pub fn without_notes(node: &Node) -> Node {
+pub fn without_notes(node: &MoveNode) -> MoveNode {
     let mut node = node.clone();
     let (ours, theirs): (Vec<_>, Vec<_>) = node.variations.into_iter().partition(is_ours);
     node.variations = theirs;
@@ -79,7 +79,7 @@ pub fn without_notes(node: &Node) -> Node {
     node
 }
 
-fn is_ours(line: &Line) -> bool {
+fn is_ours(line: &Variation) -> bool {
     let Some((last, earlier)) = line.moves.split_last() else { return false };
     line.intro.is_empty()
         && line.moves.iter().all(|node| node.nags.is_empty() && node.variations.is_empty())

@@ -8,7 +8,7 @@ use super::game::Review;
 use super::pool::{Pool, Promise};
 use crate::coach::analyst::{Analyst, Opinion};
 use crate::engine::{Engine, Limits};
-use crate::formats::pgn::Record;
+use crate::formats::pgn::PgnGame;
 use crate::rules::Game;
 
 /// Nodes rather than time, so that a review is the same on every machine.
@@ -21,7 +21,7 @@ const STRETCH: usize = 12;
 type Searched<T> = (T, Vec<String>);
 
 /// Reviews one game, with `limits` for each position. The engine forgets its earlier searches.
-pub fn review(engine: &mut Engine, record: Record, limits: &Limits) -> Review {
+pub fn review(engine: &mut Engine, record: PgnGame, limits: &Limits) -> Review {
     let game = main_line(&record);
     let search = |plies| {
         engine.new_game();
@@ -35,14 +35,14 @@ pub fn review(engine: &mut Engine, record: Record, limits: &Limits) -> Review {
 pub struct PendingReview {
     /// The game's number in its file.
     pub number: u64,
-    record: Box<Record>,
+    record: Box<PgnGame>,
     game: Arc<Game>,
     stretches: Vec<Promise<Searched<Vec<Opinion>>>>,
 }
 
 impl PendingReview {
     /// Hands the positions of the main line to `pool`.
-    pub fn start(number: u64, record: Record, pool: &Pool, limits: &Limits) -> Self {
+    pub fn start(number: u64, record: PgnGame, pool: &Pool, limits: &Limits) -> Self {
         let game = main_line(&record);
         let submit = |plies| {
             let (game, limits) = (Arc::clone(&game), limits.clone());
@@ -65,7 +65,7 @@ impl PendingReview {
     }
 }
 
-fn main_line(record: &Record) -> Arc<Game> {
+fn main_line(record: &PgnGame) -> Arc<Game> {
     let mut game = record.start.clone();
     for node in &record.line.moves {
         node.play(&mut game).expect("a record's moves are legal");

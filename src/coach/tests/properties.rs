@@ -6,7 +6,7 @@ use crate::coach::king::{pins, ways_out};
 use crate::coach::play::touch::{Offence, Touches};
 use crate::rules::MoveError;
 use crate::rules::tests::properties::in_random_games;
-use crate::rules::words::Man;
+use crate::rules::words::PlacedPiece;
 
 #[test]
 fn blocks_block_and_pinned_men_stay_on_their_line() {
@@ -34,7 +34,7 @@ fn no_touches_leave_a_player_without_a_move() {
         let mut touches = Touches::default();
         for _ in 0..4 {
             let square = rng.choice(position.board().occupied()).unwrap();
-            touches.add(Man::at(position.board(), square).unwrap());
+            touches.add(PlacedPiece::at(position.board(), square).unwrap());
             assert_eq!(touches.allowed(position).is_empty(), position.legal_moves().is_empty());
         }
     });

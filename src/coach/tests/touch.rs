@@ -2,13 +2,13 @@ use shakmaty::Position;
 
 use crate::coach::play::touch::{Offence, Touches};
 use crate::rules::tests::{START, game};
-use crate::rules::words::Man;
+use crate::rules::words::PlacedPiece;
 use crate::rules::{Game, MoveError};
 
 fn touching(game: &Game, squares: &str) -> Touches {
     let mut touches = Touches::default();
     for square in squares.split(' ') {
-        touches.add(Man::at(game.position().board(), square.parse().unwrap()).unwrap());
+        touches.add(PlacedPiece::at(game.position().board(), square.parse().unwrap()).unwrap());
     }
     touches
 }

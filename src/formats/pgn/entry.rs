@@ -2,14 +2,21 @@
 
 use std::fmt;
 
-use super::{MAX_DEPTH, Record};
+use super::PgnGame;
 use crate::rules::{FenError, MoveError};
+
+/// How deeply variations may nest.
+pub const MAX_DEPTH: usize = 256;
+
+/// How many moves, comments, signs and tags a game may have, with all its variations. Each takes
+/// far more memory than its text.
+pub const MAX_PARTS: usize = 500_000;
 
 /// One thing found in a PGN file. Games are numbered from 1, broken ones included.
 #[derive(Debug)]
-pub enum Entry {
+pub enum PgnEntry {
     /// A game and its number.
-    Game(u64, Record),
+    Game(u64, PgnGame),
     /// A game that could not be read.
     Unread(Unread),
     /// Text that may have been meant as moves, and was not read as moves.
@@ -29,6 +36,8 @@ pub struct Unread {
     pub fault: Fault,
     /// Its text, unless that is past the size limit.
     pub source: Option<String>,
+    /// If a move is at fault, the game up to it, with the [`PgnGame::rest`] of its text.
+    pub prefix: Option<Box<PgnGame>>,
 }
 
 impl fmt::Display for Unread {
@@ -65,4 +74,6 @@ pub enum Fault {
     TooDeep,
     #[error("the game is larger than the limit of 16 MiB")]
     TooLarge,
+    #[error("the game has more moves, comments and tags than the limit of {MAX_PARTS}")]
+    TooManyParts,
 }

@@ -1,8 +1,9 @@
 //! Piece letters other than the English ones. `R` is a rook in English and a king in French, so a
-//! game keeps to the language of its first piece move.
+//! game keeps to one language.
 
 use shakmaty::{Move, Position, Role};
 
+use crate::rules::words::excerpt;
 use crate::rules::{Game, MoveError};
 
 /// The German, Dutch, Scandinavian, French, Italian and Spanish letters, which do not clash with
@@ -11,7 +12,7 @@ const FOREIGN: &str = "RDTLFASCP";
 const ENGLISH: &str = "KQRBBBNNN";
 
 /// The piece letters that a game has used so far.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Language {
     #[default]
     Undecided,
@@ -20,12 +21,32 @@ pub enum Language {
 }
 
 impl Language {
+    /// The language of the first piece letter in `text`, outside comments, that has one meaning.
+    pub fn shown_by(text: &str) -> Option<Self> {
+        let outside = text.split('{').enumerate().map(|(index, part)| match index {
+            0 => part,
+            _ => part.split_once('}').map_or("", |(_, after)| after),
+        });
+        let words = outside.flat_map(|part| part.split(|c: char| !c.is_ascii_alphanumeric()));
+        words.filter(|word| word.contains(char::is_numeric)).find_map(|word| {
+            match word.as_bytes() {
+                [b'K' | b'Q' | b'B' | b'N', b'a'..=b'h' | b'x', ..] => Some(Self::English),
+                [b'D' | b'T' | b'F' | b'A' | b'C', b'a'..=b'h' | b'x', ..] => Some(Self::Foreign),
+                _ => None,
+            }
+        })
+    }
+
     /// The legal move that `text` means in this language, which it may decide.
     pub fn read_move(&mut self, game: &Game, text: &str) -> Result<Move, MoveError> {
         let foreign = || game.parse_move(&translate(text));
         let has_rook = game.position().our(Role::Rook).any();
         match self {
             Self::English => game.parse_move(text),
+            // In a game with foreign letters, `Gxf4` is a piece that we do not know, and no pawn.
+            Self::Foreign if is_capital_pawn_capture(&translate(text)) => {
+                Err(MoveError::Unreadable(excerpt(text)))
+            }
             Self::Foreign => foreign(),
             Self::Undecided
                 if text.starts_with(['Q', 'B', 'N']) || (has_rook && text.starts_with('R')) =>
@@ -50,6 +71,11 @@ impl Language {
                 .or_else(|error| foreign().inspect(|_| *self = Self::Foreign).map_err(|_| error)),
         }
     }
+}
+
+/// Whether `text` is like `Hxg3`: a pawn's capture typed with a capital, or a piece's move.
+pub fn is_capital_pawn_capture(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'A' | b'C'..=b'H', b'x' | b':', b'a'..=b'h', ..])
 }
 
 fn translate(text: &str) -> String {

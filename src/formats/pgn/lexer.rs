@@ -1,41 +1,29 @@
-//! Lines of PGN to tokens. The lexer knows no chess, and holds one line at a time.
+//! Lines of PGN to tokens. The lexer knows no chess, and holds only a few lines at a time.
 
 use std::collections::VecDeque;
 use std::io::Read;
 
-use super::{GameResult, words};
-use crate::formats::text::{Lines, MAX_BYTES, TextError};
+use super::tags::{QUOTES, quoted_tag, split_tag_name};
+use super::token::Token;
+use super::words;
+use crate::formats::text::{MAX_BYTES, TextError, TextLines};
 use crate::rules::notation::is_dash;
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Token {
-    Tag(String, String),
-    Number(u32),
-    Move(String),
-    NullMove,
-    Nag(u8),
-    Comment(String),
-    /// A comment from `;` to the end of the line.
-    Remark(String),
-    Open,
-    Close,
-    Result(GameResult),
-    BlankLine,
-    /// A line that is not movetext.
-    Prose(String),
-    BadTag(String),
-    UnclosedComment,
-    TooLarge,
-}
+/// How far the lexer looks ahead, in bytes, to settle what a brace or a letter means.
+const HORIZON: usize = 2000;
 
 pub struct Lexer<R> {
-    lines: Lines<R>,
+    lines: TextLines<R>,
     line: String,
+    /// The lines after `line` that have been looked at.
+    ahead: VecDeque<Result<Option<String>, TextError>>,
+    line_number: u64,
     /// How much of `line` has been used.
     at: usize,
     queue: VecDeque<Token>,
     /// Where in `line` the latest tokens start.
     token_start: usize,
+    token_offset: usize,
     /// Whether only gaps come before them.
     starts_line: bool,
     /// Whether the last line was blank or prose, so that this one may be prose.
@@ -48,23 +36,26 @@ pub struct Lexer<R> {
 }
 
 impl<R: Read> Lexer<R> {
-    pub fn new(input: R) -> Result<Self, TextError> {
-        Ok(Self {
-            lines: Lines::new(input)?,
+    pub fn new(lines: TextLines<R>) -> Self {
+        Self {
+            lines,
             line: String::new(),
+            ahead: VecDeque::new(),
+            line_number: 0,
             at: 0,
             queue: VecDeque::new(),
             token_start: 0,
+            token_offset: 0,
             starts_line: false,
             after_break: false,
             source: String::new(),
             saved: 0,
             skipped_text: false,
-        })
+        }
     }
 
     pub fn line_number(&self) -> u64 {
-        self.lines.number()
+        self.line_number
     }
 
     pub fn bytes_read(&self) -> u64 {
@@ -83,6 +74,44 @@ impl<R: Read> Lexer<R> {
     pub fn next_word(&self) -> &str {
         let rest = self.rest().trim_start();
         if self.queue.is_empty() { &rest[..word_length(rest)] } else { "" }
+    }
+
+    /// The text that follows, as far as the horizon, an empty line or a tag.
+    pub fn paragraph_ahead(&mut self) -> String {
+        let mut text = self.rest()[..self.rest().floor_char_boundary(HORIZON)].to_owned();
+        let mut index = 0;
+        while text.len() < HORIZON
+            && let Some(line) = self.line_ahead(index)
+            && let line = line[..line.floor_char_boundary(HORIZON)].trim()
+            && !line.is_empty()
+            && quoted_tag(line).is_none()
+        {
+            text.extend(["\n", line]);
+            index += 1;
+        }
+        text
+    }
+
+    /// The name of the tag that comes next, on this line or one of the next two.
+    pub fn next_tag_name(&mut self) -> String {
+        let name = |text: &str| {
+            let text = text.trim_start();
+            (!text.is_empty()).then(|| split_tag_name(text).0.to_owned())
+        };
+        let here = name(self.rest());
+        here.or_else(|| (0..2).find_map(|index| name(self.line_ahead(index)?))).unwrap_or_default()
+    }
+
+    fn line_ahead(&mut self, index: usize) -> Option<&str> {
+        while self.ahead.len() <= index && matches!(self.ahead.back(), None | Some(Ok(Some(_)))) {
+            self.ahead.push_back(self.lines.next_line());
+        }
+        self.ahead.get(index)?.as_ref().ok()?.as_deref()
+    }
+
+    /// Where the latest token starts in the text that [`Self::take_source`] will give.
+    pub fn token_offset(&self) -> usize {
+        self.token_offset
     }
 
     /// Takes what follows `start`, if that is a lone piece letter or a dash, a capture sign or `=`
@@ -112,7 +141,7 @@ impl<R: Read> Lexer<R> {
     pub fn take_source(&mut self) -> String {
         let end = if self.queue.is_empty() { self.at } else { self.token_start.max(self.saved) };
         self.source.push_str(&self.line[self.saved..end]);
-        self.saved = end;
+        (self.saved, self.token_offset) = (end, 0);
         std::mem::take(&mut self.source)
     }
 
@@ -139,6 +168,7 @@ impl<R: Read> Lexer<R> {
             }
             self.at = self.line.len() - self.rest().trim_start_matches(is_gap).len();
             (self.token_start, self.starts_line) = (self.at, fresh);
+            self.token_offset = self.source.len() + self.at - self.saved;
             if fresh && is_ruler(self.rest()) {
                 self.at = self.line.len();
             }
@@ -151,6 +181,8 @@ impl<R: Read> Lexer<R> {
                 Some(_) if is_aside || between_games && is_prose(self.rest()) => {
                     return Ok(Some(Token::Prose(self.take_rest())));
                 }
+                // It closes nothing, and hides nothing.
+                Some('}') => self.at += 1,
                 Some('{') => return self.comment().map(Some),
                 Some(first) => self.scan_in_line(first, fresh),
             }
@@ -187,12 +219,20 @@ impl<R: Read> Lexer<R> {
     /// Reads a comment in braces. One that was never closed ends at the next game's first tag.
     fn comment(&mut self) -> Result<Token, TextError> {
         self.at += 1;
-        let mut text = String::new();
+        let (mut text, mut open) = (String::new(), 0);
         loop {
             if let Some((last, _)) = self.rest().split_once('}') {
+                let piece_start = text.rfind('}').map_or(0, |at| at + 1);
                 text.push_str(last);
                 self.at += last.len() + 1;
-                return Ok(Token::Comment(text.trim().to_owned()));
+                // PGN's comments do not nest, but some programs write as if they did.
+                open += text[piece_start..].matches('{').count();
+                if open == 0 || !has_unmatched_brace(&self.paragraph_ahead()) {
+                    return Ok(Token::Comment(text.trim().to_owned()));
+                }
+                open -= 1;
+                text.push('}');
+                continue;
             }
             text.push_str(self.take_rest().trim_end());
             text.push('\n');
@@ -215,7 +255,9 @@ impl<R: Read> Lexer<R> {
         self.source.extend([&self.line[self.saved..], "\n"]);
         self.line.clear();
         (self.at, self.token_start, self.saved) = (0, 0, 0);
-        let Some(line) = self.lines.next_line()? else { return Ok(false) };
+        let next = self.ahead.pop_front().unwrap_or_else(|| self.lines.next_line());
+        self.line_number += u64::from(!matches!(next, Ok(None)));
+        let Some(line) = next? else { return Ok(false) };
         self.line = line;
         Ok(true)
     }
@@ -233,6 +275,15 @@ impl<R: Read> Lexer<R> {
 
 fn is_gap(c: char) -> bool {
     c.is_whitespace() || c == ','
+}
+
+fn has_unmatched_brace(text: &str) -> bool {
+    let depth_after = |depth: u32, c| match c {
+        '{' => Some(depth + 1),
+        '}' => depth.checked_sub(1),
+        _ => Some(depth),
+    };
+    text.chars().try_fold(0, depth_after).is_none()
 }
 
 /// A line drawn between games, or the fence of a code block.
@@ -254,7 +305,7 @@ fn is_prose(text: &str) -> bool {
 /// The length of the word that starts `text`, with the brackets of `e8(Q)` and `12)`, and the gap
 /// in `♘ f3`.
 fn word_length(text: &str) -> usize {
-    let end = |text: &str| text.find(|c| is_gap(c) || "{()[];$".contains(c)).unwrap_or(text.len());
+    let end = |text: &str| text.find(|c| is_gap(c) || "{}()[];$".contains(c)).unwrap_or(text.len());
     let length = end(text);
     if text[..length].ends_with(words::is_figurine) && text[length..].starts_with(' ') {
         return length + 1 + end(&text[length + 1..]);
@@ -310,40 +361,4 @@ fn bracket(text: &str, starts_line: bool) -> (Token, usize) {
         }
         _ => (Token::BadTag(text.to_owned()), text.len()),
     }
-}
-
-const QUOTES: [char; 7] = ['"', '“', '”', '„', '\'', '‘', '’'];
-
-fn split_tag_name(text: &str) -> (&str, &str) {
-    let inner = text.strip_prefix('[').unwrap_or_default().trim_start();
-    if !inner.starts_with(|c: char| c.is_ascii_alphabetic()) {
-        return ("", inner);
-    }
-    let is_name = |c: char| c.is_ascii_alphanumeric() || "_+#=:-".contains(c);
-    inner.split_at(inner.find(|c| !is_name(c)).unwrap_or(inner.len()))
-}
-
-/// Reads `[Name "value"]`. Quotes and backslashes in the value need not have been escaped.
-fn quoted_tag(text: &str) -> Option<(Token, usize)> {
-    let (name, rest) = split_tag_name(text);
-    let rest = rest.trim_start().strip_prefix(QUOTES).filter(|_| !name.is_empty())?;
-    let closes =
-        |at: usize, quote: char| rest[at + quote.len_utf8()..].trim_start().strip_prefix(']');
-    let tag =
-        |value: String, after: &str| (Token::Tag(name.to_owned(), value), text.len() - after.len());
-    // A value opened by a straight quote is closed by one: others may stand before a bracket in it.
-    let straight = text[..text.len() - rest.len()].ends_with('"');
-    let mut value = String::new();
-    let mut chars = rest.char_indices().peekable();
-    while let Some((at, c)) = chars.next() {
-        if (c == '"' || !straight && QUOTES.contains(&c))
-            && let Some(after) = closes(at, c)
-        {
-            return Some(tag(value, after));
-        }
-        let escaped = chars.next_if(|&(_, next)| c == '\\' && matches!(next, '"' | '\\'));
-        value.push(escaped.map_or(c, |(_, next)| next));
-    }
-    // A Windows path that ends in a backslash seems to escape the closing quote.
-    rest.trim_end().strip_suffix("\"]").map(|value| tag(value.to_owned(), ""))
 }

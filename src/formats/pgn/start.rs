@@ -3,7 +3,9 @@
 use shakmaty::fen::Fen;
 use shakmaty::{CastlingMode, Chess};
 
-use super::{Fault, GameResult, Record, find_tag, words};
+use super::entry::Fault;
+use super::game::find_tag;
+use super::{GameResult, PgnGame, words};
 use crate::rules::Game;
 use crate::rules::words::excerpt;
 
@@ -28,8 +30,8 @@ const RARE_CHESS960: &[&str] = &[
     "wildfr",
 ];
 
-/// A record with these tags and no moves yet. Tags that others could not read are put right.
-pub fn record(tags: Vec<(String, String)>) -> Result<Record, Fault> {
+/// A game with these tags and no moves yet. Tags that others could not read are put right.
+pub fn record(tags: Vec<(String, String)>) -> Result<PgnGame, Fault> {
     let variant = find_tag(&tags, "Variant");
     let (chess960, better_name) = variant.map_or(Ok((false, None)), read_variant)?;
     let fen = find_tag(&tags, "FEN").filter(|fen| !matches!(fen.trim(), "" | "?"));
@@ -44,7 +46,7 @@ pub fn record(tags: Vec<(String, String)>) -> Result<Record, Fault> {
         find_tag(&tags, "FEN").filter(|fen| !is_strict(fen, &start)).map(|_| start.fen());
     let result = find_tag(&tags, "Result").and_then(|tag| words::result_prefix(tag.trim()));
 
-    let mut record = Record { tags, ..Record::new(start) };
+    let mut record = PgnGame { tags, ..PgnGame::new(start) };
     record.result = result.map_or(GameResult::Unknown, |(result, _)| result);
     if let Some(name) = better_name {
         record.set_tag("Variant", name);

@@ -1,28 +1,29 @@
 use std::io::{self, Read};
 
+use super::entry::{Fault, MAX_DEPTH};
 use super::*;
 
-fn entries(text: &str) -> Vec<Entry> {
-    Reader::new(text.as_bytes()).unwrap().map(Result::unwrap).collect()
+fn entries(text: &str) -> Vec<PgnEntry> {
+    PgnReader::new(text.as_bytes()).unwrap().map(Result::unwrap).collect()
 }
 
-fn only(text: &str) -> Record {
+fn only(text: &str) -> PgnGame {
     match &entries(text)[..] {
-        [Entry::Game(1, record)] => record.clone(),
+        [PgnEntry::Game(1, record)] => record.clone(),
         other => panic!("{text:?} gave {other:#?}"),
     }
 }
 
-fn moves(record: &Record) -> String {
+fn moves(record: &PgnGame) -> String {
     format!("{} {}", movetext(record.start.position(), &record.line), record.result.as_str())
 }
 
 /// Each entry in brief: a game's moves, or a message.
 fn outline(text: &str) -> Vec<String> {
     let brief = |entry| match entry {
-        Entry::Game(_, record) => moves(&record),
-        Entry::Unread(unread) => unread.to_string(),
-        Entry::Warning(warning) => warning,
+        PgnEntry::Game(_, record) => moves(&record),
+        PgnEntry::Unread(unread) => unread.to_string(),
+        PgnEntry::Warning(warning) => warning,
     };
     entries(text).into_iter().map(brief).collect()
 }
@@ -155,7 +156,8 @@ fn tags_need_not_be_tidy() {
 fn games_are_told_apart_without_tags_results_or_blank_lines() {
     let text = "My 3 best games\n===\n1. e4 e5\n\n1. d4 d5 1-0 1. c4\n[Event \"a\"]\n1. f4\n\
                 [Event \"b\"]\n[Event \"c\"]\n1. g3 0-1\nThe end";
-    let expected = ["1. e4 e5 *", "1. d4 d5 1-0", "1. c4 *", "1. f4 *", " *", "1. g3 0-1"];
+    let empty = "game 5, line 9: it has no moves, for its tags start over";
+    let expected = ["1. e4 e5 *", "1. d4 d5 1-0", "1. c4 *", "1. f4 *", " *", empty, "1. g3 0-1"];
     assert_eq!(outline(text), expected);
 }
 
@@ -181,7 +183,7 @@ fn a_broken_game_is_reported_and_the_next_is_read() {
     ] {
         let first = format!("[White \"A\"]\n[Black \"B\"]\n{broken}");
         let entries = entries(&format!("{first}\n\n[Event \"next\"]\n1. d4 *"));
-        let [Entry::Unread(unread), Entry::Game(2, next)] = &entries[..] else {
+        let [PgnEntry::Unread(unread), PgnEntry::Game(2, next)] = &entries[..] else {
             panic!("{broken:?} gave {entries:#?}")
         };
         let report = unread.to_string();
@@ -226,9 +228,9 @@ fn input_past_a_limit_is_refused_without_reading_on() {
     assert!(outline(&"Nf3 Nf6 Ng1 Ng8 ".repeat(5001))[0].contains("limit of 20000 plies"));
 
     for (start, filler) in [("1. e4 {", b'x'), ("1. e4 {", b'\n'), ("1. e4 ", b'\n')] {
-        let mut endless = Reader::new(start.as_bytes().chain(io::repeat(filler))).unwrap();
+        let mut endless = PgnReader::new(start.as_bytes().chain(io::repeat(filler))).unwrap();
         let first = endless.next();
-        assert!(matches!(first, Some(Ok(Entry::Unread(Unread { fault: Fault::TooLarge, .. })))));
+        assert!(matches!(first, Some(Ok(PgnEntry::Unread(Unread { fault: Fault::TooLarge, .. })))));
     }
 }
 
@@ -256,4 +258,126 @@ fn a_doubtful_reading_gets_a_warning_and_a_heading_makes_no_second_game() {
     assert!(outline("1. e4 e5 2. Bxb5")[1].contains("Bxb5 captures nothing"));
     assert!(outline("1. e4 e5 2. bxc4")[0].starts_with("game 1, line 1: at move 2."));
     assert_eq!(entries("[White \"A\"]\nSicilian Defence, B20\n1. e4 c5 1-0").len(), 1);
+}
+
+#[test]
+fn a_repeated_tag_makes_no_second_game() {
+    for gap in ["", "\n", "\n\n"] {
+        for repeated in ["[ECO \"C20\"]", "[White \"Ann\"]"] {
+            let tags = ["[ECO \"C20\"]", "[White \"Ann\"]", "[Black \"Bob\"]", repeated].join(gap);
+            let game = only(&format!("{tags}\n\n1. e4 e5 *"));
+            assert_eq!((game.tag("White"), &*moves(&game)), (Some("Ann"), "1. e4 e5 *"));
+            assert_eq!(game.to_string().matches("C20").count(), 1);
+        }
+    }
+    let renamed = entries("[White \"A\"]\n[Black \"B\"]\n[White \"C\"]\n1. e4");
+    let [PgnEntry::Game(_, game), PgnEntry::Warning(_)] = &renamed[..] else {
+        panic!("{renamed:?}")
+    };
+    assert_eq!((game.tag("White"), game.tag("White_2")), (Some("A"), Some("C")));
+
+    let forfeit = "[Event \"x\"]\n[White \"A\"]\n\n[Event \"x\"]\n[White \"B\"]\n\n1. e4 *";
+    assert!(matches!(&outline(forfeit)[..], [_, said, _] if said.contains("no moves")));
+}
+
+#[test]
+fn nested_and_stray_braces_lose_no_move_and_no_word() {
+    for (middle, written) in [
+        ("{best 2... Nc6 {+0.30/21} }", "{best 2... Nc6 (+0.30/21)}"),
+        ("{a {b {c}} is\nnot d4 {e}\nf}", "{a (b (c)) is\nnot d4 (e)\nf}"),
+        ("(2. Bc4 {idea} Nf6})", "(2. Bc4 {idea} 2... Nf6)"),
+        ("{a}}", "{a}"),
+        ("{sad :-{ } {b}", "{sad :-{} {b}"),
+    ] {
+        let game = only(&format!("1. e4 e5 2. Nf3 {middle} Nc6 *"));
+        assert_eq!(moves(&game), format!("1. e4 e5 2. Nf3 {written} 2... Nc6 *"));
+        assert_eq!(moves(&only(&game.to_string())), moves(&game));
+    }
+}
+
+#[test]
+fn an_unknown_piece_letter_is_not_taken_for_a_file() {
+    for (text, letter) in [
+        ("1. Hh3 e5 *", 'H'),
+        ("1. e4 e5 2. Gg4", 'G'),
+        ("1. Ee4", 'E'),
+        ("1. Nf3 Dd5", 'D'),
+        ("1. Jf3", 'J'),
+        ("1. e4 e5 2. Кf3", 'К'),
+        ("1. g4 h5 2. Sf3 Hxg4", 'H'),
+    ] {
+        let said = &outline(text)[0];
+        assert!(said.contains(&format!("{letter} is not a known piece letter")), "{said}");
+    }
+    assert!(outline("1. g4 h5 2. e3 Hxg4")[1].contains("Hxg4 is read as a pawn's capture"));
+}
+
+#[test]
+fn a_french_game_may_start_with_a_king_move() {
+    assert_eq!(outline("1. e4 e5 2. Re2 {Not Nf3}\nCf6"), ["1. e4 e5 2. Ke2 {Not Nf3} 2... Nf6 *"]);
+    let either = "[FEN \"4k3/8/8/8/8/8/8/4K2R w\"] 1. Rf1";
+    assert_eq!(outline(&format!("{either} Rd7 2. Th2")), ["1. Kf1 Kd7 2. Rh2 *"]);
+    assert_eq!(outline(&format!("{either} Kd7")), ["1. Rf1 Kd7 *"]);
+    assert!(outline("1. e4 e5 2. Re2")[1].contains("read as a king"));
+    assert!(outline("1. e4 e5 2. Re2 Nf6")[0].contains("illegal move Re2"));
+}
+
+#[test]
+fn a_lone_dash_is_a_null_move_where_a_move_is_missing() {
+    for (text, read) in [
+        ("1. e4 - 2. d4 – 3.c4", "1. e4 -- 2. d4 -- 3. c4 *"),
+        ("1. e4 e5 2. - d5", "1. e4 e5 2. -- d5 *"),
+        ("1. e4 e5 (1... - 2. d4)", "1. e4 e5 (1... -- 2. d4) *"),
+        ("1. e4 - e5 - 2. d4 2. - d5", "1. e4 e5 2. d4 d5 *"),
+        ("1. e4 - 1... e5 2. d4 - 1-0", "1. e4 e5 2. d4 1-0"),
+    ] {
+        assert_eq!(outline(text), [read]);
+    }
+}
+
+#[test]
+fn a_bad_move_leaves_the_moves_before_it_and_the_rest_of_the_text() {
+    let prefix = |text: &str| match entries(text).remove(0) {
+        PgnEntry::Unread(unread) => unread.prefix,
+        other => panic!("{other:?}"),
+    };
+    for (good, bad) in [
+        ("1. e4 {a} 1... e5", "2. Ke4 {kings in\nthe centre} Ke5 1-0"),
+        ("1. e4 e5 2. Nf3", "Nf3 (2... Nc6 {é}) *"),
+        ("1. e4 e5", "2.Hh3 ½–½"),
+        ("1. e4 e5", "(1... d5 2. d5) 2. Nf3 0-1"),
+    ] {
+        let game =
+            prefix(&format!("[White \"A\"]\n\n{good}\n{bad}\n\n[Event \"\"] 1. d4")).unwrap();
+        assert_eq!(movetext(game.start.position(), &game.line), good);
+        assert!(game.to_string().ends_with(&format!("\n\n{good} {bad}\n\n")), "{game}");
+        assert_eq!(prefix(&game.to_string()).unwrap().to_string(), game.to_string());
+    }
+    assert_eq!(prefix("1. e4 e4 0-1").unwrap().result, GameResult::BlackWins);
+    assert!(prefix("1. e4 e4 ; no result").unwrap().to_string().ends_with("result\n*\n\n"));
+    assert!(prefix("1. e5 *").is_none());
+}
+
+#[test]
+fn a_game_of_countless_small_parts_is_refused_early() {
+    for (start, part) in [("1. e4 ", "(d4)\n"), ("1. e4 ", "{}\n"), ("", "[A \"b\"]\n[C \"\"]\n")] {
+        let text = format!("[Event \"\"]{start}{}", part.repeat((15 << 20) / part.len()));
+        let mut reader = PgnReader::new(text.as_bytes()).unwrap();
+        let Some(Ok(PgnEntry::Unread(unread))) = reader.next() else { panic!("{part}") };
+        assert!(unread.to_string().contains("limit of 500000") && reader.bytes_read() < 5 << 20);
+    }
+}
+
+#[test]
+fn long_comments_are_wrapped_and_commands_stay_whole() {
+    for length in 0..100 {
+        let note = format!("{} [%eval 0.31] [%clk 0:01:00] 100 % é", "ab ".repeat(length));
+        let written = only(&format!("1. e4 (1. d4 {{{note}}}) e5 {{{note}\n{note}}}")).to_string();
+        assert!(written.lines().all(|line| line.chars().count() <= 79), "{written}");
+        assert!(!written.contains("\n%") && written.matches("[%clk 0:01:00]").count() == 3);
+        let again = only(&written);
+        assert_eq!(again.to_string(), written);
+        let comment = &again.line.moves[0].variations[0].moves[0].comments[0];
+        assert!(comment.split_whitespace().eq(note.split_whitespace()));
+    }
 }

@@ -1,7 +1,7 @@
 //! What one word of movetext means, in the spellings of programs, books and people.
 
 use super::GameResult;
-use super::lexer::Token;
+use super::token::Token;
 use crate::rules::notation::{is_dash, is_null_move};
 
 /// Signs of annotation and their NAG numbers. Of two with the same ending the longer is first.
@@ -117,6 +117,7 @@ fn split_number(word: &str) -> (Option<u32>, &str) {
 
 /// Splits signs such as `!?` and `+-` from the end of a word.
 fn split_signs(mut word: &str) -> (&str, Vec<u8>) {
+    const MOST_SIGNS: usize = 100;
     let mut nags = Vec::new();
     // After a move that cannot be a promotion, N marks a novelty.
     if let [.., b'2'..=b'7' | b'!' | b'?', b'N']
@@ -126,6 +127,7 @@ fn split_signs(mut word: &str) -> (&str, Vec<u8>) {
         nags.push(NOVELTY);
     }
     while word != "--"
+        && nags.len() < MOST_SIGNS
         && let Some((rest, nag)) =
             SIGNS.iter().find_map(|&(sign, nag)| Some((word.strip_suffix(sign)?, nag)))
     {
@@ -154,7 +156,8 @@ pub fn tokens(word: &str) -> Vec<Token> {
     let among = |list: &[&str], word: &str| list.iter().any(|w| w.eq_ignore_ascii_case(word));
     let bare = word.trim_end_matches('.');
     let core = match bare {
-        "" | "-" => None,
+        "" => None,
+        "-" => Some(Token::Dash),
         "TN" => Some(Token::Nag(NOVELTY)),
         _ if among(REDUNDANT, bare) => None,
         _ if among(CLOSING, bare) => Some(Token::Comment(word.to_owned())),
@@ -169,7 +172,7 @@ pub fn tokens(word: &str) -> Vec<Token> {
 /// The move in a word, without its number and signs. `None` if the word holds nothing else.
 pub fn bare_move(word: &str) -> Option<String> {
     tokens(word).into_iter().find_map(|token| match token {
-        Token::Number(_) | Token::Nag(_) => None,
+        Token::Number(_) | Token::Nag(_) | Token::Dash => None,
         Token::Move(text) => Some(text),
         _ => Some(word.to_owned()),
     })
@@ -211,7 +214,8 @@ fn may_be_a_move(word: &str) -> bool {
 /// Whether `text` starts with a move, with or without its number.
 pub fn starts_with_move(text: &str) -> bool {
     let words = text.split(|c: char| c.is_whitespace() || ",;{()".contains(c));
-    let start: Vec<_> = words.filter(|word| !word.is_empty()).take(3).flat_map(tokens).collect();
+    let start = words.filter(|word| !word.is_empty()).take(3).flat_map(tokens);
+    let start: Vec<_> = start.filter(|token| *token != Token::Dash).collect();
     match &start[..] {
         [Token::Number(1), Token::Move(word), ..] if may_be_a_move(word) => true,
         [Token::Number(_), Token::Move(word), ..] | [Token::Move(word), ..] => is_like_a_move(word),

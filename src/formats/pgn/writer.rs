@@ -1,13 +1,16 @@
-//! A record as standard PGN. Whatever its tags and comments hold, it reads back as the same game.
+//! A game as standard PGN. Whatever its tags and comments hold, it reads back as the same game.
 
 use std::fmt;
 
 use shakmaty::{Chess, Position};
 
-use super::{GameResult, Line, Record};
+use super::{GameResult, PgnGame, Variation};
 use crate::rules::Game;
 
 const WIDTH: usize = 79;
+
+/// At the start of a line, a bracket may be taken for a tag and a per cent sign for an escape.
+const NOT_FIRST: [char; 2] = ['[', '%'];
 
 /// The tags that every game has, in their order, and what stands for a missing value.
 const ROSTER: [(&str, &str); 7] = [
@@ -22,21 +25,21 @@ const ROSTER: [(&str, &str); 7] = [
 
 /// The number of the move to be played: `12.` or `12...`.
 pub fn move_number(position: &Chess) -> String {
-    Ply::of(position).to_string()
+    MoveNumber::of(position).to_string()
 }
 
 /// A line that starts in `position`, as one unbroken text.
-pub fn movetext(position: &Chess, line: &Line) -> String {
+pub fn movetext(position: &Chess, line: &Variation) -> String {
     let mut words = Vec::new();
-    push_line(&mut words, line, Ply::of(position));
+    push_line(&mut words, line, MoveNumber::of(position));
     words.join(" ")
 }
 
 /// Plies since White's first move.
 #[derive(Clone, Copy)]
-struct Ply(u64);
+struct MoveNumber(u64);
 
-impl Ply {
+impl MoveNumber {
     fn of(position: &Chess) -> Self {
         Self(2 * u64::from(position.fullmoves().get() - 1) + position.turn().fold_wb(0, 1))
     }
@@ -46,13 +49,13 @@ impl Ply {
     }
 }
 
-impl fmt::Display for Ply {
+impl fmt::Display for MoveNumber {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}", self.0 / 2 + 1, if self.is_white() { "." } else { "..." })
     }
 }
 
-impl Record {
+impl PgnGame {
     /// The tags as they are written: the standard seven, the rest, and those that the start needs.
     pub fn full_tags(&self) -> Vec<(&str, String)> {
         let roster = ROSTER.map(|(name, missing)| match name {
@@ -88,7 +91,7 @@ fn standard_case(name: &str) -> &str {
     ["FEN", "SetUp", "Variant"].into_iter().find(|n| n.eq_ignore_ascii_case(name)).unwrap_or(name)
 }
 
-impl fmt::Display for Record {
+impl fmt::Display for PgnGame {
     /// Writes the game and the blank line after it.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (name, value) in self.full_tags() {
@@ -97,26 +100,64 @@ impl fmt::Display for Record {
             writeln!(f, "[{name} \"{value}\"]")?;
         }
         let mut words = Vec::new();
-        push_line(&mut words, &self.line, Ply::of(self.start.position()));
-        words.push(self.result.as_str().to_owned());
+        push_line(&mut words, &self.line, MoveNumber::of(self.start.position()));
+        words.extend(self.rest.is_none().then(|| self.result.as_str().to_owned()));
 
         let mut column = WIDTH;
-        for word in words {
+        for word in words.iter().flat_map(|word| break_up(word)) {
             let width = |line: Option<&str>| line.map_or(0, |line| line.chars().count());
             let fits = column + 1 + width(word.lines().next()) <= WIDTH;
-            write!(f, "{}{word}", if fits { ' ' } else { '\n' })?;
-            let indent = if fits && !word.contains('\n') { column + 1 } else { 0 };
-            column = indent + width(word.lines().next_back());
+            let (gap, indent) = match fits {
+                true => (" ", column + 1),
+                false if word.starts_with(NOT_FIRST) => ("\n ", 1),
+                false => ("\n", 0),
+            };
+            write!(f, "{gap}{word}")?;
+            column = if word.contains('\n') { 0 } else { indent } + width(word.lines().next_back());
+        }
+        if let Some(rest) = &self.rest {
+            let fits = column + 1 + rest.lines().next().map_or(0, str::len) <= WIDTH;
+            write!(f, "{}{}", if fits { ' ' } else { '\n' }, without_controls(rest))?;
         }
         f.write_str("\n\n")
     }
 }
 
+/// A comment in pieces, cut at the single spaces of each line that is too long. A command such as
+/// `[%clk 0:01:00]` stays whole, for the programs that read it.
+fn break_up(comment: &str) -> Vec<&str> {
+    let (mut pieces, mut piece_start, mut line_start) = (Vec::new(), 0, 0);
+    for line in comment.split('\n') {
+        let mut in_command = false;
+        let is_long = line.chars().count() > WIDTH;
+        for (at, c) in line.char_indices().filter(|_| is_long) {
+            let (before, after) = (&line[..at], &line[at + c.len_utf8()..]);
+            let is_ink = |c: char| !c.is_whitespace();
+            match c {
+                '[' => in_command |= after.starts_with('%'),
+                ']' => in_command = false,
+                ' ' if !in_command && before.ends_with(is_ink) && after.starts_with(is_ink) => {
+                    pieces.push(&comment[piece_start..line_start + at]);
+                    piece_start = line_start + at + 1;
+                }
+                _ => {}
+            }
+        }
+        line_start += line.len() + 1;
+    }
+    pieces.push(&comment[piece_start..]);
+    pieces
+}
+
+fn without_controls(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n', " ")
+}
+
 /// Adds the pieces of text between which a line may break. A comment keeps its own line breaks.
-fn push_line(words: &mut Vec<String>, line: &Line, first: Ply) {
+fn push_line(words: &mut Vec<String>, line: &Variation, first: MoveNumber) {
     push_comments(words, &line.intro);
     let mut interrupted = true;
-    for (node, ply) in line.moves.iter().zip((first.0..).map(Ply)) {
+    for (node, ply) in line.moves.iter().zip((first.0..).map(MoveNumber)) {
         let numbered = interrupted || ply.is_white();
         words.push(if numbered { format!("{ply} {}", node.san) } else { node.san.clone() });
         words.extend(node.nags.iter().map(|nag| format!("${nag}")));
@@ -135,8 +176,10 @@ fn push_line(words: &mut Vec<String>, line: &Line, first: Ply) {
 
 fn push_comments(words: &mut Vec<String>, comments: &[String]) {
     words.extend(comments.iter().map(|comment| {
-        let text = comment.replace('}', ")").replace(|c: char| c.is_control() && c != '\n', " ");
-        // At the start of a line, a bracket may be taken for a tag and a per cent sign for an escape.
+        let mut text = without_controls(comment);
+        if text.contains('}') {
+            text = text.replace('{', "(").replace('}', ")");
+        }
         format!("{{{}}}", text.trim().replace("\n[", "\n [").replace("\n%", "\n %"))
     }));
 }

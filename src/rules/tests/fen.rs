@@ -111,7 +111,7 @@ fn surplus_material_is_played() {
     assert_eq!(super::game(most_in_a_real_game, "").legal_moves().len(), 218);
 }
 
-/// Set-ups of over 24 men are the ones known to overflow, so this goes around that limit.
+/// Set-ups of over 24 pieces are the ones known to overflow, so this goes around that limit.
 fn crowded(fen: &str) -> Result<Game, FenError> {
     let setup = fen.parse::<shakmaty::fen::Fen>().unwrap().into_setup();
     crate::rules::fen::build(setup, shakmaty::CastlingMode::Standard).map(Game::starting_at)

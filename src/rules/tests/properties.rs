@@ -5,7 +5,7 @@ use shakmaty::san::SanPlus;
 use shakmaty::{CastlingSide, Move, Position, Role, Square};
 
 use super::START;
-use crate::rules::words::Man;
+use crate::rules::words::PlacedPiece;
 use crate::rules::{Game, MoveError, Reason, diagnose, is_null_move};
 
 const OPENINGS: [&str; 5] = [
@@ -42,15 +42,15 @@ fn a_rule_is_found_broken_exactly_when_shakmaty_refuses_the_move() {
     in_random_games(1, |game, rng| {
         let position = game.position();
         let legal = position.legal_moves();
-        for man in Man::all(position.board(), position.us()) {
+        for piece in PlacedPiece::all(position.board(), position.us()) {
             for to in Square::ALL {
                 let promotion = rng.choice(Role::ALL).filter(|_| rng.u8(..4) == 0);
                 let is_it = |m: &Move| {
-                    (m.from(), m.to(), m.promotion()) == (Some(man.square), to, promotion)
+                    (m.from(), m.to(), m.promotion()) == (Some(piece.square), to, promotion)
                 };
                 let is_legal = legal.iter().any(|m| is_it(m) && !m.is_castle());
-                let fault = diagnose::fault(position, man, to, promotion);
-                assert_eq!(fault.is_none(), is_legal, "{} {man} to {to}: {fault:?}", game.fen());
+                let fault = diagnose::fault(position, piece, to, promotion);
+                assert_eq!(fault.is_none(), is_legal, "{} {piece} to {to}: {fault:?}", game.fen());
             }
         }
     });
