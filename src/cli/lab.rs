@@ -94,7 +94,7 @@ enum Step {
         games: GameArgs,
     },
     /// Measure the levels of the strength limit, against Stockfish and one another
-    Calibrate(super::calibrate::Args),
+    Calibrate(super::levels::CalibrateArgs),
     /// Fit a network's win/draw/loss model to its own games, and store it in the file
     FitWdl {
         /// The network file
@@ -253,7 +253,7 @@ impl Step {
             }
             #[cfg(feature = "tune")]
             Self::Tune { network, games } => tune(&network, &games, openings),
-            Self::Calibrate(args) => super::calibrate::run(args),
+            Self::Calibrate(args) => super::levels::calibrate(args),
             Self::FitWdl { network, games: GameArgs { games, nodes } } => {
                 let weights =
                     Weights::load(&network).map_err(|error| Error::file(&network, error))?;

@@ -4,13 +4,13 @@ mod analyse;
 pub mod args;
 mod batch;
 mod bench;
-#[cfg(feature = "lab")]
-mod calibrate;
 mod diagram;
 mod error;
 mod explain;
 #[cfg(feature = "lab")]
 mod lab;
+#[cfg(feature = "lab")]
+mod levels;
 mod perft;
 mod play;
 mod prose;

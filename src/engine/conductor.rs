@@ -34,7 +34,8 @@ pub struct Conductor {
 impl Conductor {
     /// Runs a search from its plan to its answer.
     pub fn conduct(plan: Plan, link: Link, searcher: &mut Searcher) {
-        let Plan { job, root, helpers, handicap, lines_shown, infinite, ponder, warnings } = plan;
+        let Plan { job, root, helpers, handicap, lines_shown, pace, infinite, ponder, warnings } =
+            plan;
         let mut this = Self {
             control: Arc::clone(&job.control),
             table: Arc::clone(&job.table),
@@ -59,9 +60,12 @@ impl Conductor {
         }
         this.pass_on_tablebase_warnings();
         let info = this.info(this.lines.clone());
-        if infinite || ponder {
+        let held = infinite || ponder;
+        if held {
             this.link.send(Event::Info(info.clone()));
-            this.link.hold(infinite);
+        }
+        if !held || this.link.hold(infinite) {
+            this.link.linger(pace.saturating_sub(this.control.time_on_clock().unwrap_or(pace)));
         }
         let pv = &this.lines[0].pv;
         let (best, ponder) = (pv.first().copied(), pv.get(1).copied());

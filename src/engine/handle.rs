@@ -1,6 +1,7 @@
 //! The two ends of a running search: the caller's and the conductor's.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender};
 
@@ -104,8 +105,15 @@ impl Link {
         let _ = self.events.send(event);
     }
 
-    /// Waits for a stop, or for a ponder hit if the search is not infinite.
-    pub fn hold(&self, infinite: bool) {
-        self.signals.iter().find(|signal| !infinite || matches!(signal, Signal::Stop));
+    /// Waits for a stop, or for a ponder hit if the search is not infinite. Says if it was a hit.
+    pub fn hold(&self, infinite: bool) -> bool {
+        let signal = self.signals.iter().find(|signal| !infinite || matches!(signal, Signal::Stop));
+        matches!(signal, Some(Signal::PonderHit))
+    }
+
+    /// Waits for `time` to pass, or for a stop.
+    pub fn linger(&self, time: Duration) {
+        let end = Instant::now() + time;
+        while let Ok(Signal::PonderHit) = self.signals.recv_deadline(end) {}
     }
 }

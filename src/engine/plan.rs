@@ -7,7 +7,7 @@ use shakmaty::Position;
 
 use super::root::Root;
 use super::state::{Contents, Engine};
-use super::strength::Handicap;
+use super::strength::{Handicap, thinking_time};
 use super::workers::Worker;
 use super::{Clock, Limits};
 use crate::board;
@@ -22,6 +22,8 @@ pub struct Plan {
     pub handicap: Option<(Handicap, fastrand::Rng)>,
     /// `MultiPV`. Under a handicap the job scores more lines than that.
     pub lines_shown: usize,
+    /// `Human Pace`: the answer waits until the clock has run so long.
+    pub pace: Duration,
     pub infinite: bool,
     pub ponder: bool,
     pub warnings: Vec<String>,
@@ -64,9 +66,23 @@ impl Engine {
         let alone = handicap.is_some() || job.budget.depth == Some(1);
         let helpers = if alone { Vec::new() } else { self.workers.helpers().to_vec() };
         job.control = Arc::new(Control::started_at(start, 1 + helpers.len(), limits.ponder));
+        let hardness = handicap.map(|_| 0.5 * (job.candidates.len().max(1) as f64).ln());
+        let pace = hardness.map_or(Duration::ZERO, |hardness| self.pace(game, limits, hardness));
         let handicap = handicap.map(|handicap| (handicap, self.rng.fork()));
         let Limits { infinite, ponder, .. } = *limits;
-        Plan { job, root, helpers, handicap, lines_shown, infinite, ponder, warnings }
+        Plan { job, root, helpers, handicap, lines_shown, pace, infinite, ponder, warnings }
+    }
+
+    fn pace(&mut self, game: &Game, limits: &Limits, hardness: f64) -> Duration {
+        if !self.settings.human_pace || self.is_analysing(limits) {
+            return Duration::ZERO;
+        }
+        let move_number = game.position().fullmoves().get();
+        thinking_time(limits, self.overhead(), move_number, hardness, &mut self.rng)
+    }
+
+    fn overhead(&self) -> Duration {
+        Duration::from_millis(self.settings.overhead_ms as u64)
     }
 
     fn is_analysing(&self, limits: &Limits) -> bool {
@@ -79,8 +95,7 @@ impl Engine {
             increment,
             moves_to_go,
         });
-        let overhead = Duration::from_millis(self.settings.overhead_ms as u64);
-        let time = TimeLimits::new(clock, limits.movetime, overhead);
+        let time = TimeLimits::new(clock, limits.movetime, self.overhead());
         let Limits { depth, nodes, mate, .. } = *limits;
         Budget { depth, nodes, mate, time, soft_nodes: None }
     }

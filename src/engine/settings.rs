@@ -16,6 +16,7 @@ pub(super) struct Settings {
     pub skill: i32,
     /// Overrides the three above, for calibration.
     pub effort: Option<i32>,
+    pub human_pace: bool,
     pub syzygy_path: String,
     pub probe_depth: i32,
     pub probe_limit: i32,

@@ -40,6 +40,7 @@ pub const OPTIONS: &[Spec<Engine>] = &[
     Spec::flag("UCI_LimitStrength", false, |e| &mut e.settings.limit_strength),
     Spec::spin("UCI_Elo", 1500, [MIN_ELO, MAX_ELO], |e| &mut e.settings.elo),
     Spec::spin("Skill Level", FULL_SKILL, [0, FULL_SKILL], |e| &mut e.settings.skill),
+    Spec::flag("Human Pace", false, |e| &mut e.settings.human_pace),
     Spec::text("SyzygyPath", Engine::open_tablebase),
     Spec::spin("SyzygyProbeDepth", 1, [1, 100], |e| &mut e.settings.probe_depth),
     Spec::spin("SyzygyProbeLimit", 7, [0, 7], |e| &mut e.settings.probe_limit),

@@ -22,9 +22,16 @@ pub enum LabError {
     /// The games say too little about what a score is worth.
     #[error("only {0} games were decisive, which is too few to fit a model to")]
     TooFewWins(usize),
+    /// The levels of the strength limit cannot be measured.
+    #[error("{0}")]
+    Levels(String),
 }
 
 impl LabError {
+    pub(super) fn levels(cause: impl ToString) -> Self {
+        Self::Levels(cause.to_string())
+    }
+
     /// For `map_err`: blames the file at `path`.
     pub(super) fn at<E: ToString>(path: &Path) -> impl Fn(E) -> Self {
         move |cause| Self::File { path: path.into(), cause: cause.to_string() }

@@ -1,5 +1,6 @@
 //! Making a network: self-play, game files, the trainer, and the loop that joins them.
 
+pub mod calibrate;
 mod cycle;
 mod duel;
 mod error;

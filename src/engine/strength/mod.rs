@@ -6,12 +6,14 @@
 //! plays alike on every machine.
 
 mod levels;
+mod pace;
 
 use fastrand::Rng;
 use shakmaty::{Chess, Color, Position};
 
 use super::{Line, Score};
 pub use levels::LEVELS;
+pub use pace::thinking_time;
 
 pub const MIN_ELO: i32 = LEVELS[0].0;
 pub const MAX_ELO: i32 = LEVELS[LEVELS.len() - 1].0;

@@ -1,0 +1,89 @@
+//! Another program that speaks UCI.
+
+use std::io::{BufRead, BufReader, Lines, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+
+use crate::lab::{LabError, Result};
+use crate::rules::Game;
+
+pub struct ExternalEngine {
+    program: PathBuf,
+    process: Child,
+    input: ChildStdin,
+    output: Lines<BufReader<ChildStdout>>,
+    nodes: u64,
+    /// The range of its `UCI_Elo`, if it has that option.
+    ratings: Option<(i32, i32)>,
+}
+
+impl ExternalEngine {
+    /// Starts `program`, to search so many nodes a move.
+    pub fn start(program: &Path, nodes: u64) -> Result<Self> {
+        let spawned = Command::new(program).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
+        let mut process = spawned.map_err(LabError::at(program))?;
+        let input = process.stdin.take().expect("it is piped");
+        let output = BufReader::new(process.stdout.take().expect("it is piped")).lines();
+        let mut this =
+            Self { program: program.into(), process, input, output, nodes, ratings: None };
+        this.ratings = this.ask("uci", "uciok")?.iter().find_map(|line| elo_range(line));
+        Ok(this)
+    }
+
+    /// Limits it to the nearest rating that it offers: engines ignore a value out of range.
+    pub fn set_rating(&mut self, elo: i32) -> Result<()> {
+        let Some((lowest, highest)) = self.ratings else { return Ok(()) };
+        let elo = elo.min(highest).max(lowest);
+        let limit = "setoption name UCI_LimitStrength value true";
+        self.ask(&format!("{limit}\nsetoption name UCI_Elo value {elo}\nisready"), "readyok")?;
+        Ok(())
+    }
+
+    pub fn new_game(&mut self) -> Result<()> {
+        self.ask("ucinewgame\nisready", "readyok").map(drop)
+    }
+
+    /// Its move, in UCI notation.
+    pub fn choose(&mut self, game: &Game) -> Result<String> {
+        let mut start = game.clone();
+        while start.undo() {}
+        let spell = |mv: &Option<_>| mv.map_or("0000".into(), |mv| game.uci(mv));
+        let moves: Vec<String> = game.moves().iter().map(spell).collect();
+        let (fen, moves, nodes) = (start.fen(), moves.join(" "), self.nodes);
+        let go = format!("position fen {fen} moves {moves}\ngo nodes {nodes}");
+        let answer = self.ask(&go, "bestmove")?.pop().unwrap_or_default();
+        Ok(answer.split_whitespace().nth(1).unwrap_or_default().to_owned())
+    }
+
+    /// Sends `commands`, and returns the lines up to the first that starts with `answer`.
+    fn ask(&mut self, commands: &str, answer: &str) -> Result<Vec<String>> {
+        let gone = || LabError::at(&self.program)(format!("it exited before its {answer}"));
+        self.input.write_all(format!("{commands}\n").as_bytes()).map_err(|_| gone())?;
+        let mut lines: Vec<String> = Vec::new();
+        while !lines.last().is_some_and(|line| line.starts_with(answer)) {
+            lines.push(self.output.next().and_then(|line| line.ok()).ok_or_else(gone)?);
+        }
+        Ok(lines)
+    }
+}
+
+impl Drop for ExternalEngine {
+    fn drop(&mut self) {
+        // It may be gone already.
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
+
+fn elo_range(line: &str) -> Option<(i32, i32)> {
+    let words = line.strip_prefix("option name UCI_Elo ")?.split_whitespace();
+    let after = |key| words.clone().skip_while(|&word| word != key).nth(1)?.parse().ok();
+    after("min").zip(after("max"))
+}
+
+#[test]
+fn the_range_of_ratings_is_read_from_the_option() {
+    let line = "option name UCI_Elo type spin default 1350 min 1350 max 2850";
+    assert_eq!(elo_range(line), Some((1350, 2850)));
+    assert_eq!(elo_range("option name Hash type spin default 16 min 1 max 64"), None);
+}
