@@ -84,10 +84,18 @@ def build(native: bool = False, pext: bool = False) -> tuple[str, str]:
 
 
 def perft_speeds(benchmark: str) -> dict[tuple[str, str], float]:
-    rows = subprocess.check_output([benchmark, "movegen"], text=True).splitlines()
-    return {
-        (title, name): float(speed) for title, name, speed, _ in map(str.split, rows)
-    }
+    """Return the best speed in M nodes/s, by position and move generator."""
+    command = [benchmark, "--bench", "--color", "never", "movegen"]
+    table = subprocess.check_output(command, encoding="utf-8")
+    speeds, name, title = {}, "", ""
+    for row in table.splitlines():
+        if heading := re.search(r"─ (jadoube|shakmaty|cozy-chess) ", row):
+            name = heading[1]
+        elif heading := re.search(r"─ (\w+) ", row):
+            title = f"perft/{heading[1]}"
+        elif fastest := re.search(r"([\d.]+) ([MG])item/s", row):
+            speeds[title, name] = float(fastest[1]) * (1000 if fastest[2] == "G" else 1)
+    return speeds
 
 
 def compare(

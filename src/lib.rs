@@ -15,6 +15,8 @@ mod rules;
 mod search;
 mod system;
 mod tablebase;
+#[cfg(test)]
+mod testing;
 mod uci;
 
 pub use engine::{Bound, Clock, Event, Info, Limits, Line, Move, Outcome, Score, Wdl};

@@ -1,33 +1,23 @@
-//! One move's update of the network, and its output.
+//! One move's update of the network, and its output, on each instruction set.
 
-use std::hint::black_box;
-
-use jadoube::internal::board::Board;
+use divan::{Bencher, black_box};
 use jadoube::internal::cpu::{Level, SCALAR};
 use jadoube::internal::eval::{Evaluator, Network};
 
-use crate::{KIWIPETE, Rival, board, race};
+use crate::positions::{KIWIPETE, board};
 
-const REPEATS: u64 = 20_000;
-
-pub fn run() {
-    let rival = |level: Level| -> Rival {
-        (level.to_string(), Box::new(move || evaluate_children(level, &board(KIWIPETE))))
-    };
-    race("eval", Level::available().into_iter().map(rival).collect());
-}
-
-fn evaluate_children(level: Level, root: &Board) -> u64 {
+#[divan::bench(args = Level::available(), min_time = 0.5)]
+fn children(bencher: Bencher, level: Level) {
+    let root = board(KIWIPETE);
     let children: Vec<_> =
         root.legal_moves(SCALAR).into_iter().map(|mv| (mv, root.play(SCALAR, mv))).collect();
     let mut evaluator = Evaluator::new(Network::embedded());
-    evaluator.reset(SCALAR, root);
-    for _ in 0..REPEATS {
+    evaluator.reset(SCALAR, &root);
+    bencher.counter(children.len()).bench_local(|| {
         for (mv, child) in &children {
-            evaluator.push(root, *mv);
+            evaluator.push(&root, *mv);
             black_box(evaluator.evaluate_on(level, child));
             evaluator.pop();
         }
-    }
-    REPEATS * children.len() as u64
+    });
 }

@@ -2,17 +2,21 @@
 
 use std::sync::Arc;
 
+use divan::Bencher;
 use jadoube::internal::cpu::Level;
 use jadoube::internal::eval::Network;
 use jadoube::internal::search::{Budget, Job, Searcher, TranspositionTable};
 
-use crate::{KIWIPETE, Rival, board, race};
+use crate::positions::{KIWIPETE, board};
 
 const DEPTH: u32 = 16;
 
-pub fn run() {
-    let rival = |level: Level| -> Rival { (level.to_string(), Box::new(move || search(level))) };
-    race("search", Level::available().into_iter().map(rival).collect());
+#[divan::bench(args = Level::available(), sample_count = 5)]
+fn kiwipete(bencher: Bencher, level: Level) {
+    let nodes = search(Level::current());
+    bencher
+        .counter(nodes)
+        .bench(|| assert_eq!(search(level), nodes, "{level} searches another tree"));
 }
 
 fn search(level: Level) -> u64 {

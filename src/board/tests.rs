@@ -1,10 +1,12 @@
-//! The board against shakmaty, on seeded random games.
+//! The board against shakmaty, on random games.
 
+use proptest::strategy::Strategy;
 use shakmaty::fen::Fen;
 use shakmaty::{CastlingMode, Chess, Position, PositionError, Role};
 
 use super::*;
 use crate::cpu::{Level, SCALAR, dispatch};
+use crate::testing::{RandomGame, for_all, games};
 
 const STARTS: [&str; 6] = [
     "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1",
@@ -28,7 +30,12 @@ pub(crate) fn find_move(board: &Board, uci: &str) -> Move {
     board.legal_moves(SCALAR).into_iter().find(|mv| mv.to_uci(false) == uci).unwrap()
 }
 
-/// Random games, standard and Chess960, as each position with the move played from it.
+/// Any game, standard or Chess960.
+pub(crate) fn any_game() -> impl Strategy<Value = RandomGame> {
+    games(STARTS.map(position), 150)
+}
+
+/// A fixed set of games to work on, as each position with the move played from it.
 pub(crate) fn random_games(count: usize) -> Vec<Vec<(Chess, shakmaty::Move)>> {
     let mut dice = fastrand::Rng::with_seed(1);
     let play_out = |fen| {
@@ -53,7 +60,7 @@ fn sorted(moves: impl IntoIterator<Item = Move>) -> Vec<Move> {
 #[test]
 fn moves_equal_shakmatys_on_every_instruction_set() {
     let levels = Level::available();
-    for (position, _) in random_games(300).iter().flatten() {
+    let check = |position: &Chess| {
         let board = Board::from_position(position);
         let expected = sorted(position.legal_moves().into_iter().map(Move::from_shakmaty));
         for &level in &levels {
@@ -65,14 +72,15 @@ fn moves_equal_shakmatys_on_every_instruction_set() {
         assert!(noisy.iter().all(|mv| mv.is_noisy()) && !quiet.iter().any(|mv| mv.is_noisy()));
         assert_eq!(sorted([noisy, quiet].concat()), expected);
         assert_eq!(board.count_moves(SCALAR), expected.len());
-    }
+    };
+    for_all(600, any_game(), |game| game.turns.iter().for_each(|(position, _)| check(position)));
 }
 
 #[test]
 fn a_played_board_equals_a_rebuilt_one() {
-    for game in random_games(300) {
-        let mut board = Board::from_position(&game[0].0);
-        for (position, mv) in game {
+    for_all(600, any_game(), |game| {
+        let mut board = Board::from_position(&game.turns[0].0);
+        for (position, mv) in game.turns {
             assert_eq!(board, Board::from_position(&position));
             assert_eq!(Board::from_position(&board.to_position().unwrap()), board);
             assert_eq!(board.checkers(), position.checkers());
@@ -80,16 +88,16 @@ fn a_played_board_equals_a_rebuilt_one() {
             assert_eq!(board.to_shakmaty_move(Move::from_shakmaty(mv)), mv);
             board = board.play(SCALAR, Move::from_shakmaty(mv));
         }
-    }
+    });
 }
 
 #[test]
 fn of_all_bit_patterns_only_the_generated_moves_are_legal() {
-    for (position, _) in random_games(24).iter().flatten().step_by(11) {
-        let board = Board::from_position(position);
+    for_all(330, any_game(), |mut game| {
+        let board = Board::from_position(&game.turns.pop().unwrap().0);
         let accepted = (0..=u16::MAX).map(Move::from_bits).filter(|&mv| board.is_legal(SCALAR, mv));
         assert_eq!(sorted(accepted), sorted(board.legal_moves(SCALAR)));
-    }
+    });
 }
 
 #[test]

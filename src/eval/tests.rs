@@ -1,12 +1,14 @@
 use std::sync::Arc;
 
+use proptest::prelude::*;
 use shakmaty::{CastlingMode, Position};
 
 use super::inputs::{KingBuckets, View, output_bucket};
 use super::*;
-use crate::board::tests::{board, random_games};
+use crate::board::tests::{any_game, board};
 use crate::board::{Board, Move};
 use crate::cpu::{Level, SCALAR, dispatch};
+use crate::testing::for_all;
 
 /// A network of an awkward width, with every feature of the format in use.
 fn random_weights() -> Weights {
@@ -57,23 +59,27 @@ fn fresh_evaluation(network: &Arc<Network>, board: &Board) -> i32 {
 fn lazy_updates_equal_the_definition_on_every_instruction_set() {
     let weights = random_weights();
     let network = Arc::new(Network::new(&weights));
-    let mut dice = fastrand::Rng::with_seed(3);
     for level in Level::available() {
         let mut evaluator = Evaluator::new(Arc::clone(&network));
-        for game in random_games(12) {
+        let steps =
+            prop::collection::vec((prop::bool::weighted(0.25), prop::bool::weighted(0.2)), 300);
+        for_all(24, (any_game(), steps), |(game, steps)| {
+            let game = game.turns;
             let boards: Vec<_> = game.iter().map(|turn| Board::from_position(&turn.0)).collect();
             dispatch!(level, cpu => evaluator.reset(cpu, &boards[0]));
             // Wander up and down the game, and look only now and then.
             let mut ply = 0;
-            while ply + 1 < game.len() {
-                if ply > 0 && dice.u8(..4) == 0 {
+            for (goes_back, looks) in steps {
+                if ply + 1 == game.len() {
+                    break;
+                } else if ply > 0 && goes_back {
                     evaluator.pop();
                     ply -= 1;
                 } else {
                     evaluator.push(&boards[ply], Move::from_shakmaty(game[ply].1));
                     ply += 1;
                 }
-                if dice.u8(..5) == 0 {
+                if looks {
                     let score = evaluator.evaluate_on(level, &boards[ply]);
                     assert_eq!(score, fresh_evaluation(&network, &boards[ply]), "{level:?}");
                     assert!(
@@ -81,19 +87,20 @@ fn lazy_updates_equal_the_definition_on_every_instruction_set() {
                     );
                 }
             }
-        }
+        });
     }
 }
 
 #[test]
 fn swapping_the_colours_keeps_the_movers_score() {
     let network = Network::embedded();
-    for (position, _) in random_games(6).iter().flatten().step_by(7) {
+    for_all(130, any_game(), |game| {
+        let (position, _) = game.turns.last().unwrap();
         let setup = position.to_setup(shakmaty::EnPassantMode::Legal).into_mirrored();
         let swapped = setup.position(CastlingMode::Chess960).unwrap();
         let score = |position| fresh_evaluation(&network, &Board::from_position(position));
         assert_eq!(score(position), score(&swapped));
-    }
+    });
 }
 
 #[test]
@@ -118,10 +125,12 @@ fn a_file_reads_back_and_any_damage_is_named() {
 
 #[test]
 fn weights_on_either_side_of_a_byte_survive_packing() {
-    let (mut weights, mut dice) = (random_weights(), fastrand::Rng::with_seed(4));
-    let awkward = [i16::MIN, -129, -128, -127, -1, 0, 127, 128, 0x80 << 1, i16::MAX];
-    weights.input_weights.fill_with(|| dice.choice(awkward).unwrap());
-    assert_eq!(Weights::decode(&weights.encode()).unwrap(), weights);
+    let awkward = vec![i16::MIN, -129, -128, -127, -1, 0, 127, 128, 0x80 << 1, i16::MAX];
+    let mut weights = random_weights();
+    for_all(8, prop::collection::vec(prop::sample::select(awkward), 1..2000), |pattern| {
+        weights.input_weights.iter_mut().zip(pattern.iter().cycle()).for_each(|(to, &it)| *to = it);
+        assert!(Weights::decode(&weights.encode()).unwrap() == weights);
+    });
 }
 
 #[test]

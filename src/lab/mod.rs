@@ -23,6 +23,7 @@ pub use cycle::{Cycle, Generation, Recipe};
 pub use duel::{Contestant, Duel, Standing};
 pub use error::{LabError, Result};
 pub use folder::{Folder, Totals};
+pub use games::GameFile;
 pub use openings::OpeningSet;
 pub use samples::TargetMix;
 pub use selfplay::SelfPlay;

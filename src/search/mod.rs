@@ -26,5 +26,5 @@ pub use job::{Budget, Candidate, Job, Probing, PvLine, SearchProgress, SearchRes
 pub use root::{GameClock, TimeLimits, vote};
 pub use score::{Bound, Score};
 pub use searcher::Searcher;
-pub use tt::TranspositionTable;
+pub use tt::{SavedTable, TranspositionTable};
 pub use tunables::{Tunable, Tunables};

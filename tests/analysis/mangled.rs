@@ -1,9 +1,14 @@
 //! Damaged text, from a fixed seed. Nothing may panic or hang, and what is accepted must be sound.
 
-use fastrand::Rng;
+use std::cell::Cell;
+
 use jadoube::Game;
 use jadoube::internal::formats::epd::Epd;
 use jadoube::internal::formats::pgn::{PgnEntry, PgnReader};
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::strategy::ValueTree;
+use proptest::test_runner::{RngSeed, TestRunner};
 
 use crate::common::Uci;
 use crate::review::analyse;
@@ -38,7 +43,7 @@ const COMMANDS: &[&str] = &[
 ];
 
 /// One of `samples`, with a few bytes dropped, changed, repeated or put in.
-fn mangle(random: &mut Rng, samples: &[&str]) -> Vec<u8> {
+fn mangled(samples: &'static [&'static str]) -> impl Strategy<Value = Vec<u8>> {
     const ODD: &[&str] = &[
         "{",
         "}",
@@ -72,32 +77,58 @@ fn mangle(random: &mut Rng, samples: &[&str]) -> Vec<u8> {
         "[%",
         "[Event \"",
     ];
-    let mut text = random.choice(samples).unwrap().as_bytes().to_vec();
-    for _ in 0..random.usize(1..5) {
-        let start = random.usize(..=text.len());
-        let span = start..text.len().min(start + random.usize(..8));
-        let replacement = match random.u8(..5) {
-            0 => Vec::new(),
-            1 => vec![random.u8(..)],
-            2 => text[span.clone()].repeat(random.usize(2..5)),
-            3 => [random.choice(ODD).unwrap().as_bytes(), &text[span.clone()]].concat(),
-            _ => text[span.clone()].iter().rev().copied().collect(),
-        };
-        text.splice(span, replacement);
-    }
-    text
+    let edit = (any::<Index>(), 0..8_usize, 0..5_u8, any::<u8>(), select(ODD));
+    (select(samples), prop::collection::vec(edit, 1..5)).prop_map(|(sample, edits)| {
+        let mut text = sample.as_bytes().to_vec();
+        for (start, length, kind, byte, odd) in edits {
+            let start = start.index(text.len() + 1);
+            let span = start..text.len().min(start + length);
+            let replacement = match kind {
+                0 => Vec::new(),
+                1 => vec![byte],
+                2 => text[span.clone()].repeat(2 + usize::from(byte % 3)),
+                3 => [odd.as_bytes(), &text[span.clone()]].concat(),
+                _ => text[span.clone()].iter().rev().copied().collect(),
+            };
+            text.splice(span, replacement);
+        }
+        text
+    })
 }
 
-fn mangled(seed: u64, samples: &[&str], count: usize) -> impl Iterator<Item = Vec<u8>> {
-    let mut random = Rng::with_seed(seed);
-    (0..count).map(move |_| mangle(&mut random, samples))
+fn runner(cases: u32) -> TestRunner {
+    let rng_seed = RngSeed::Fixed(1);
+    TestRunner::new(ProptestConfig {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
+    })
+}
+
+/// Runs `accepts` on damaged samples. It checks those that it accepts, which must be many.
+fn check(cases: u32, samples: &'static [&'static str], accepts: impl Fn(&[u8]) -> bool) {
+    let accepted = Cell::new(0);
+    let outcome = runner(cases).run(&mangled(samples), |text| {
+        accepted.set(accepted.get() + u32::from(accepts(&text)));
+        Ok(())
+    });
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
+    assert!(accepted.get() > 500, "{accepted:?}");
+}
+
+/// Damaged samples for one run of the program.
+fn batch(samples: &'static [&'static str], count: usize) -> Vec<Vec<u8>> {
+    prop::collection::vec(mangled(samples), count).new_tree(&mut runner(1)).unwrap().current()
 }
 
 #[test]
 fn an_accepted_fen_can_be_played_and_written() {
-    let mut accepted = 0;
-    for (text, chess960) in mangled(1, FENS, 30_000).zip([false, true].into_iter().cycle()) {
-        let Ok(game) = Game::from_fen(&String::from_utf8_lossy(&text), chess960) else { continue };
+    check(30_000, FENS, |text| {
+        let chess960 = text.len() % 2 == 0;
+        let Ok(game) = Game::from_fen(&String::from_utf8_lossy(text), chess960) else {
+            return false;
+        };
         assert_eq!(Game::from_fen(&game.fen(), game.is_chess960()).unwrap().fen(), game.fen());
         for text in game.legal_moves() {
             let played = game.clone().play_uci(&text);
@@ -106,49 +137,51 @@ fn an_accepted_fen_can_be_played_and_written() {
                 "{played:?}"
             );
         }
-        accepted += 1;
-    }
-    assert!(accepted > 500, "{accepted}");
+        true
+    });
 }
 
 #[test]
 fn an_epd_line_gives_a_goal_or_one_line_of_reason() {
-    let mut accepted = 0;
-    for text in mangled(2, EPDS, 30_000) {
-        match Epd::parse(&String::from_utf8_lossy(&text))
+    check(30_000, EPDS, |text| {
+        match Epd::parse(&String::from_utf8_lossy(text))
             .and_then(|epd| epd.map(|epd| epd.goal()).transpose())
         {
-            Ok(goal) => accepted += usize::from(goal.is_some()),
-            Err(error) => assert_eq!(error.to_string().lines().count(), 1),
+            Ok(goal) => goal.is_some(),
+            Err(error) => {
+                assert!(!error.to_string().contains(char::is_control));
+                false
+            }
         }
-    }
-    assert!(accepted > 500, "{accepted}");
+    });
 }
 
 #[test]
 fn an_accepted_game_is_written_so_that_it_reads_back_the_same() {
-    let mut accepted = 0;
-    for text in mangled(3, PGNS, 20_000) {
-        for entry in PgnReader::new(&text[..]).into_iter().flatten() {
+    check(20_000, PGNS, |text| {
+        let mut accepted = false;
+        for entry in PgnReader::new(text).into_iter().flatten() {
             let Ok(PgnEntry::Game(_, record)) = entry else { continue };
             let written = record.to_string();
             let again: Vec<_> = PgnReader::new(written.as_bytes()).unwrap().collect();
             assert!(
                 matches!(&again[..], [Ok(PgnEntry::Game(_, again))] if again.to_string() == written),
                 "{:?} was written as {written:?} and read as {again:#?}",
-                String::from_utf8_lossy(&text),
+                String::from_utf8_lossy(text),
             );
-            accepted += 1;
+            accepted = true;
         }
-    }
-    assert!(accepted > 500, "{accepted}");
+        accepted
+    });
 }
 
 #[test]
 fn damaged_games_can_be_reviewed_in_every_format() {
-    let games = mangled(4, PGNS, 40).collect::<Vec<_>>().join(&b"\n\n"[..]);
+    let games = batch(PGNS, 40).join(&b"\n\n"[..]);
+    // As one file they would have no one encoding.
+    let games = String::from_utf8_lossy(&games);
     for format in ["pgn", "json", "html", "summary"] {
-        let ran = analyse(&["--format", format], [b"1. e4 *\n\n", &games[..]].concat());
+        let ran = analyse(&["--format", format], [&b"1. e4 *\n\n"[..], games.as_bytes()].concat());
         assert!(
             ran.status == 1
                 && ran.stdout.contains(if format == "summary" { "Game 1" } else { "e4" }),
@@ -160,7 +193,7 @@ fn damaged_games_can_be_reviewed_in_every_format() {
 #[test]
 fn the_engine_outlives_damaged_commands() {
     let mut engine = Uci::start();
-    for line in mangled(5, COMMANDS, 1500) {
+    for line in batch(COMMANDS, 1500) {
         engine.send_bytes(&[&line[..], b"\nstop\nisready\n"].concat());
         while let Some(said) =
             Some(engine.line().expect("the engine lives")).filter(|said| said != "readyok")

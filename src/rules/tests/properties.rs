@@ -1,12 +1,14 @@
-//! Seeded random games and set-ups, judged by shakmaty.
+//! Random games and set-ups, judged by shakmaty.
 
 use fastrand::Rng;
+use proptest::prelude::any;
 use shakmaty::san::SanPlus;
 use shakmaty::{CastlingSide, Move, Position, Role, Square};
 
 use super::START;
 use crate::rules::words::PlacedPiece;
 use crate::rules::{Game, MoveError, Reason, diagnose, is_null_move};
+use crate::testing::{for_all, games};
 
 const OPENINGS: [&str; 5] = [
     START,
@@ -16,17 +18,18 @@ const OPENINGS: [&str; 5] = [
     "rkr5/2q3n1/8/8/8/8/1N3Q2/5RKR w HFca",
 ];
 
-/// Calls `check` in each position of some random games.
+/// Calls `check` in each position of some random games, with dice for choices of its own.
 pub fn in_random_games(seed: u64, mut check: impl FnMut(&Game, &mut Rng)) {
-    let mut rng = Rng::with_seed(seed);
-    for (round, fen) in OPENINGS.iter().cycle().take(60).enumerate() {
-        let mut game = Game::from_fen(fen, false).unwrap();
-        for _ in 0..10 + 2 * round {
-            check(&game, &mut rng);
-            let Some(m) = rng.choice(game.position().legal_moves()) else { break };
-            game.push(m).unwrap();
+    let starts = OPENINGS.map(|fen| Game::from_fen(fen, false).unwrap().position().clone());
+    for_all(64, (games(starts, 130), any::<u64>()), |(random, dice)| {
+        let mut game = Game::starting_at(random.turns[0].0.clone());
+        let mut dice = Rng::with_seed(seed ^ dice);
+        for (_, played) in random.turns {
+            check(&game, &mut dice);
+            game.push(played).unwrap();
         }
-    }
+        check(&game, &mut dice);
+    });
 }
 
 fn reason(game: &Game, text: &str) -> Option<Reason> {

@@ -1,0 +1,96 @@
+//! Files that earlier versions wrote, which every later one must open. Never write them again.
+//!
+//! | File | Written by |
+//! |---|---|
+//! | `network-1.nnue` | Commit 2f762c4: eight neurons of its network, in two king buckets |
+//! | `network-2.nnue` | 0.1.0: the same weights, saved by `lab fit-wdl` |
+//! | `hash-1.gz` | 0.1.0: `Save Hash` with 1 MiB after `go depth 7` from the start, then gzip |
+//! | `games-1.games` | 0.1.0: `lab play`, with the first network |
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use jadoube::Engine;
+use jadoube::internal::board::Board;
+use jadoube::internal::cpu::SCALAR;
+use jadoube::internal::eval::{Evaluator, Network, Weights};
+use jadoube::internal::search::{Bound, SavedTable, TranspositionTable};
+use shakmaty::CastlingMode;
+use shakmaty::fen::Fen;
+
+/// The name by which games and saved tables know the two networks.
+const CHECKSUM: u32 = 2_116_792_204;
+
+fn file(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released").join(name)
+}
+
+fn board(fen: &str) -> Board {
+    let position = fen.parse::<Fen>().unwrap().into_position(CastlingMode::Standard);
+    Board::from_position(&position.unwrap())
+}
+
+#[test]
+fn networks_of_versions_1_and_2_evaluate_as_they_did() {
+    for (name, half_won) in [("network-1.nnue", [295, 88]), ("network-2.nnue", [242, 256])] {
+        Engine::new().unwrap().set_option("EvalFile", file(name).to_str().unwrap()).unwrap();
+        assert_eq!(Weights::load(&file(name)).unwrap().wdl.half_won, half_won);
+        let network = Arc::new(Network::load(&file(name)).unwrap());
+        assert_eq!(network.checksum(), CHECKSUM);
+        // Worked out from the file by the network's definition, in floating point.
+        for (fen, expected) in [
+            ("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1", 8.01),
+            ("8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - - 0 1", 2.84),
+            ("6k1/5pp1/8/8/2Q5/8/1K6/8 b - - 0 1", -382.47),
+        ] {
+            let mut evaluator = Evaluator::new(Arc::clone(&network));
+            evaluator.reset(SCALAR, &board(fen));
+            let score = f64::from(evaluator.evaluate(SCALAR, &board(fen)));
+            assert!((score - expected).abs() < 1.0, "{name} gives {score} for {fen}");
+        }
+    }
+}
+
+#[test]
+fn a_saved_table_of_version_1_keeps_its_entries() {
+    const ITS_NETWORK: u32 = 3_498_609_748;
+    let mut unpacked = tempfile::NamedTempFile::new().unwrap();
+    let mut packed = flate2::read::GzDecoder::new(File::open(file("hash-1.gz")).unwrap());
+    io::copy(&mut packed, &mut unpacked).unwrap();
+
+    let mut engine = Engine::new().unwrap();
+    engine.set_option("HashFile", unpacked.path().to_str().unwrap()).unwrap();
+    engine.set_option("Load Hash", "").unwrap();
+
+    for mebibytes in [1, 3] {
+        let table = TranspositionTable::new(mebibytes).unwrap();
+        SavedTable::open(unpacked.path()).unwrap().pour_into(&table, ITS_NETWORK).unwrap();
+        let root = table.probe(Board::startpos().key()).unwrap();
+        assert_eq!((root.mv.to_uci(false), root.bound), ("d2d4".into(), Bound::Exact));
+        assert_eq!((root.depth, root.score, root.eval), (7, 20, 39));
+    }
+}
+
+#[test]
+#[cfg(feature = "lab")]
+fn games_of_version_1_keep_their_moves_and_scores() {
+    let file = jadoube::internal::lab::GameFile::open(&file("games-1.games")).unwrap();
+    let mut games = Vec::new();
+    let unread = file.read(|game| games.push(game)).unwrap();
+    assert_eq!((file.network, unread), (CHECKSUM, 0));
+
+    let sizes = games.iter().map(|it| (it.result, it.nodes, it.moves.len(), it.scored_positions()));
+    assert!(sizes.eq([(1, 6243, 51, 16), (1, 16_981, 116, 46)]));
+    let start = board("r2qkbnr/ppp1pppp/4N3/2np1b2/1P6/7P/P1PPPPP1/RNBQKB1R b KQkq - 4 1");
+    assert_eq!(games[0].start.key(), start.key());
+    let first = games[0].moves.iter().take(2).map(|it| (it.mv.to_uci(false), it.score));
+    assert!(first.eq([("c5d3".into(), Some(-7)), ("e2d3".into(), None)]));
+    for game in games {
+        game.moves.iter().fold(game.start, |board, played| {
+            assert!(board.is_legal(SCALAR, played.mv));
+            board.play(SCALAR, played.mv)
+        });
+    }
+}
