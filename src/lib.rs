@@ -11,6 +11,7 @@ mod eval;
 mod formats;
 #[cfg(feature = "lab")]
 mod lab;
+mod library;
 mod rules;
 mod search;
 mod system;
@@ -19,9 +20,13 @@ mod tablebase;
 mod testing;
 mod uci;
 
-pub use engine::{Bound, Clock, Event, Info, Limits, Line, Move, Outcome, Score, Wdl};
-pub use engine::{Engine, EngineError, Search, perft};
+pub use coach::cause::CauseKind;
+pub use coach::judge::Judgement;
+pub use engine::{Bound, Clock, Event, Info, Limits, Line, Outcome, Score, Wdl};
+pub use engine::{Engine, EngineError, MateSolver, Search, Solution, perft};
+pub use library::{GameRecord, GameReview, MoveReview, PgnError, PgnGames, read_pgn};
 pub use rules::{DrawClaim, Ending, FenError, Game, Illegality, MoveError, Side};
+pub use rules::{Move, PieceKind, Square};
 
 /// The rest of the crate, for its own binary, tests and benchmarks. It promises nothing.
 #[doc(hidden)]

@@ -5,14 +5,14 @@ use super::{Result, serve};
 use crate::uci::chores;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct BenchArgs {
     #[command(flatten)]
     limits: LimitArgs,
     #[command(flatten)]
     engine: EngineArgs,
 }
 
-pub fn run(args: Args) -> Result {
+pub fn run(args: BenchArgs) -> Result {
     let engine = args.engine.engine(args.engine.threads.unwrap_or(1))?;
     serve::print(chores::start_bench_on(engine, args.limits.limits()))
 }

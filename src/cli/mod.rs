@@ -50,16 +50,16 @@ enum Command {
     #[cfg(feature = "lab")]
     Lab(lab::Args),
     /// Search a fixed set of positions, and print the node count and the speed
-    Bench(bench::Args),
+    Bench(bench::BenchArgs),
     /// Count the legal move sequences of a given length
-    Perft(perft::Args),
+    Perft(perft::PerftArgs),
     /// Review the games of a PGN file
     #[command(alias = "analyze")]
     Analyse(analyse::AnalyseArgs),
     /// Run a test suite from an EPD file
-    Suite(suite::Args),
+    Suite(suite::SuiteArgs),
     /// Prove or refute a forced mate
-    Solve(solve::Args),
+    Solve(solve::SolveArgs),
 }
 
 impl Command {

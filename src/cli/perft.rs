@@ -8,7 +8,7 @@ use crate::rules::Game;
 use crate::uci::chores;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct PerftArgs {
     /// The length of the move sequences, in plies
     #[arg(value_parser = value_parser!(u32).range(..=i64::from(MAX_PERFT_DEPTH)))]
     depth: u32,
@@ -20,7 +20,7 @@ pub struct Args {
     chess960: bool,
 }
 
-pub fn run(args: Args) -> Result {
+pub fn run(args: PerftArgs) -> Result {
     let game = match (args.fen, args.chess960) {
         (Some(fen), false) => Game::from_fen_of_either_kind(&fen)?,
         (fen, chess960) => Game::from_fen(&fen.unwrap_or_else(|| Game::new().fen()), chess960)?,

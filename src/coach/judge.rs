@@ -66,17 +66,21 @@ impl fmt::Display for Evaluation {
 
 /// How bad a move is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Judgement {
+    /// A small loss of winning chance.
     Inaccuracy,
+    /// A serious one.
     Mistake,
+    /// One that changes the game.
     Blunder,
 }
 
 impl Judgement {
-    pub const ALL: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
+    pub(crate) const ALL: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
 
     /// The judgement on losing so many points of winning chance.
-    pub fn of(loss: f64) -> Option<Self> {
+    pub(crate) fn of(loss: f64) -> Option<Self> {
         Self::ALL
             .into_iter()
             .zip([5.0, 10.0, 15.0])
@@ -84,20 +88,21 @@ impl Judgement {
             .map(|(it, _)| it)
     }
 
+    /// The word that stands in JSON.
     pub fn name(self) -> &'static str {
         ["inaccuracy", "mistake", "blunder"][self as usize]
     }
 
-    pub fn plural(self) -> &'static str {
+    pub(crate) fn plural(self) -> &'static str {
         ["inaccuracies", "mistakes", "blunders"][self as usize]
     }
 
     /// The name as a sentence.
-    pub fn sentence(self) -> &'static str {
+    pub(crate) fn sentence(self) -> &'static str {
         ["Inaccuracy.", "Mistake.", "Blunder."][self as usize]
     }
 
-    pub fn nag(self) -> u8 {
+    pub(crate) fn nag(self) -> u8 {
         [6, 2, 4][self as usize]
     }
 }

@@ -7,5 +7,6 @@ pub mod judge;
 pub mod king;
 pub mod play;
 pub mod review;
+pub mod suite;
 #[cfg(test)]
 mod tests;

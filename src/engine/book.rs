@@ -37,7 +37,7 @@ pub struct Book {
     entries: u64,
 }
 
-struct Entry {
+struct BookEntry {
     key: u64,
     packed_move: u16,
     weight: u16,
@@ -91,7 +91,7 @@ impl Book {
         Ok(book)
     }
 
-    fn entries_for(&self, key: u64) -> io::Result<Vec<Entry>> {
+    fn entries_for(&self, key: u64) -> io::Result<Vec<BookEntry>> {
         let (mut first, mut end) = (0, self.entries);
         while first < end {
             let middle = first.midpoint(end);
@@ -108,14 +108,14 @@ impl Book {
             .collect()
     }
 
-    fn entry(&self, index: u64) -> io::Result<Entry> {
+    fn entry(&self, index: u64) -> io::Result<BookEntry> {
         let mut file = &self.file;
         let mut bytes = [0; ENTRY_BYTES as usize];
         file.seek(SeekFrom::Start(index * ENTRY_BYTES))?;
         file.read_exact(&mut bytes)?;
         // The last four bytes are for programs that learn.
         let bits = u128::from_be_bytes(bytes);
-        Ok(Entry {
+        Ok(BookEntry {
             key: (bits >> 64) as u64,
             packed_move: (bits >> 48) as u16,
             weight: (bits >> 32) as u16,
@@ -123,7 +123,7 @@ impl Book {
     }
 }
 
-impl Entry {
+impl BookEntry {
     /// Castling is stored as king takes rook, so only the position can tell it from a rook's move.
     fn legal_move(&self, position: &Chess) -> Option<Move> {
         const PROMOTIONS: [Option<Role>; 5] =
@@ -214,7 +214,7 @@ mod tests {
     fn of_all_sixteen_bit_values_only_the_legal_moves_are_read() {
         let game = Game::from_fen("1n2k3/P7/8/3pP3/8/8/8/R3K2R w KQ d6 0 1", false).unwrap();
         let read =
-            |packed_move| Entry { key: 0, packed_move, weight: 1 }.legal_move(game.position());
+            |packed_move| BookEntry { key: 0, packed_move, weight: 1 }.legal_move(game.position());
         let mut moves: Vec<_> = (0..=u16::MAX).filter_map(read).map(|m| game.uci(m)).collect();
         let mut legal = game.legal_moves();
         moves.sort();

@@ -1,11 +1,8 @@
 //! What a search reports.
 
-use std::fmt;
 use std::time::Duration;
 
-use shakmaty::CastlingMode;
-
-use crate::board::{self, Board};
+use crate::rules::Move;
 
 /// News from a running search.
 #[derive(Clone, Debug)]
@@ -122,27 +119,4 @@ pub struct Wdl {
     pub draw: u32,
     /// Of losing.
     pub loss: u32,
-}
-
-/// A legal move. It displays in UCI notation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Move {
-    legal: shakmaty::Move,
-    notation: CastlingMode,
-}
-
-impl Move {
-    pub(super) fn new(board: &Board, mv: board::Move, notation: CastlingMode) -> Self {
-        Self { legal: board.to_shakmaty_move(mv), notation }
-    }
-
-    pub(crate) fn legal(self) -> shakmaty::Move {
-        self.legal
-    }
-}
-
-impl fmt::Display for Move {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.legal.to_uci(self.notation).fmt(f)
-    }
 }

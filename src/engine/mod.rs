@@ -18,8 +18,10 @@ mod perft;
 mod plan;
 mod root;
 mod scale;
+mod setters;
 mod settings;
 mod setup;
+mod solver;
 mod start;
 mod state;
 pub mod strength;
@@ -28,7 +30,7 @@ pub mod tuning;
 mod workers;
 
 pub use error::EngineError;
-pub use event::{Bound, Event, Info, Line, Move, Outcome, Score, Wdl};
+pub use event::{Bound, Event, Info, Line, Outcome, Score, Wdl};
 pub use handle::Search;
 pub use limits::{Clock, Limits};
 pub use openings::Openings;
@@ -37,4 +39,7 @@ pub use openings::Starts;
 pub use perft::{MAX_PERFT_DEPTH, divide, perft};
 pub(crate) use scale::PawnScale;
 pub use setup::{MAX_HASH_MIB, MAX_THREADS, OPTIONS};
+pub use solver::{MateSolver, Solution};
 pub use state::{Engine, key};
+
+pub use crate::rules::Move;

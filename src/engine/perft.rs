@@ -34,7 +34,10 @@ pub fn divide(
     let notation = game.position().castles().mode();
     let moves = board.legal_moves(SCALAR).into_iter().filter(move |_| depth > 0);
     moves.map(move |mv| {
-        (Move::new(&board, mv, notation), count(&board.play(SCALAR, mv), depth - 1, stopped))
+        (
+            Move::new(board.to_shakmaty_move(mv), notation),
+            count(&board.play(SCALAR, mv), depth - 1, stopped),
+        )
     })
 }
 

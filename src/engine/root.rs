@@ -77,7 +77,7 @@ impl Root {
     }
 
     pub fn show_move(&self, mv: board::Move) -> Move {
-        Move::new(&self.board, mv, self.notation)
+        Move::new(self.board.to_shakmaty_move(mv), self.notation)
     }
 
     pub fn show_line(&self, line: &search::PvLine) -> Line {
@@ -131,7 +131,7 @@ impl Root {
         let (mut board, mut keys) = (self.board, self.earlier_keys.clone());
         let mut moves = Vec::with_capacity(pv.len());
         for &mv in pv {
-            moves.push(Move::new(&board, mv, self.notation));
+            moves.push(Move::new(board.to_shakmaty_move(mv), self.notation));
             keys.push(board.key());
             board = board.play(SCALAR, mv);
             let third_time = keys.iter().filter(|&&key| key == board.key()).count() >= 2;

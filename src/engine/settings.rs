@@ -3,7 +3,7 @@
 use super::strength;
 
 /// [`OPTIONS`](super::OPTIONS) gives them their defaults.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Settings {
     pub multipv: i32,
     pub overhead_ms: i32,

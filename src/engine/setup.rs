@@ -29,8 +29,8 @@ const DEFAULT_HASH_MIB: usize = 16;
 const THREAD_MIB: usize = 8;
 
 pub const OPTIONS: &[Spec<Engine>] = &[
-    Spec::resource("Threads", 1, MAX_THREADS, Engine::set_threads),
-    Spec::resource("Hash", DEFAULT_HASH_MIB, MAX_HASH_MIB, Engine::set_hash),
+    Spec::resource("Threads", 1, MAX_THREADS, Engine::resize_workers),
+    Spec::resource("Hash", DEFAULT_HASH_MIB, MAX_HASH_MIB, Engine::resize_table),
     Spec::button("Clear Hash", Engine::clear_hash),
     Spec::spin("MultiPV", 1, [1, 256], |e| &mut e.settings.multipv),
     Spec::spin("Move Overhead", 10, [0, 5000], |e| &mut e.settings.overhead_ms),
@@ -114,12 +114,12 @@ fn allocate(needed_mib: usize) -> Result<Arc<TranspositionTable>, EngineError> {
 
 // Clients send every option again before each game, so an unchanged one must cost nothing.
 impl Engine {
-    fn set_threads(&mut self, count: usize) -> Result<(), EngineError> {
+    fn resize_workers(&mut self, count: usize) -> Result<(), EngineError> {
         memory::check("Threads", self.workers.count() * THREAD_MIB, count * THREAD_MIB)?;
         self.workers.resize(count).map_err(EngineError::Threads)
     }
 
-    fn set_hash(&mut self, mebibytes: usize) -> Result<(), EngineError> {
+    fn resize_table(&mut self, mebibytes: usize) -> Result<(), EngineError> {
         if mebibytes != self.table.mebibytes() {
             memory::check("Hash", self.table.mebibytes(), mebibytes)?;
             // The new table takes up memory only when it is cleared, and by then the old is gone.

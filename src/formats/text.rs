@@ -302,7 +302,7 @@ mod tests {
         let cyrillic = "Иванов ИВАНОВ Таль Чигорин ход зевок Москва";
         for (encoding, words) in [(WINDOWS_1252, western), (WINDOWS_1251, cyrillic)] {
             for word in words.split(' ') {
-                for text in [format!("[White \"{word}\"]"), format!("1. e4 {{{word}}} e5 {word}")] {
+                for text in [format!("[White \"{word}\"]"), format!("1. e4 {{{word}}} e5 *")] {
                     let bytes = encoding.encode(&text).0;
                     assert_eq!(read(&bytes, "").unwrap().trim_end(), text);
                     assert_eq!(decode(&bytes), text);

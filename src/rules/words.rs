@@ -73,8 +73,9 @@ pub fn list(items: impl IntoIterator<Item = impl ToString>, conjunction: &str) -
 /// The start of a user's text, safe to repeat on one line of a terminal or a protocol.
 pub fn excerpt(text: &str) -> String {
     const LENGTH: usize = 32;
-    let mut chars = text.trim().chars();
-    let start = printable(&chars.by_ref().take(LENGTH).collect::<String>());
+    let shown = printable(&text.trim().chars().take(LENGTH + 1).collect::<String>());
+    let mut chars = shown.chars();
+    let start: String = chars.by_ref().take(LENGTH).collect();
     if chars.next().is_some() { start + "..." } else { start }
 }
 

@@ -9,6 +9,7 @@ mod input;
 mod library;
 mod protocol;
 mod strength;
+mod typed_library;
 
 const MIDDLEGAME: &str = "startpos moves d2d4 g8f6 c2c4 e7e6 g1f3 b7b6 g2g3 c8b7 f1g2 f8e7";
 /// Only `a1a8` mates.

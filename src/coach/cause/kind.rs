@@ -2,6 +2,7 @@
 
 /// What is wrong with a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum CauseKind {
     /// The reply takes a piece for next to nothing.
     HangsPiece,
@@ -34,12 +35,12 @@ impl CauseKind {
     }
 
     /// What to call such moves in a list.
-    pub fn heading(self) -> &'static str {
+    pub(crate) fn heading(self) -> &'static str {
         self.names().1
     }
 
     /// Whether the proof is the best line. For the other kinds it is the refutation.
-    pub fn is_miss(self) -> bool {
+    pub(crate) fn is_miss(self) -> bool {
         matches!(self, Self::MissesMate | Self::MissesMaterial)
     }
 

@@ -119,7 +119,8 @@ impl MoveNode {
         Self { played: Some(played), san: san(position, played), ..Self::null() }
     }
 
-    pub(super) fn null() -> Self {
+    /// A null move, with no annotations.
+    pub fn null() -> Self {
         let (nags, comments, variations) = Default::default();
         Self { played: None, san: "--".to_owned(), nags, comments, variations }
     }
