@@ -80,6 +80,7 @@ impl Command {
 
 /// Runs the program.
 pub fn main() -> ExitCode {
+    crate::system::memory::share_heap_if_limited();
     Level::cap_error().iter().for_each(terminal::warn);
     let args: Vec<_> =
         std::env::args_os().skip(1).map(|arg| arg.to_string_lossy().into()).collect();

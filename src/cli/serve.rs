@@ -1,15 +1,17 @@
 //! The ways into UCI: plainly, with options as arguments, and with commands as arguments.
 
-use std::io::{self, BufReader, IsTerminal, Write};
+use std::io::{self, IsTerminal, Write};
+use std::time::Duration;
 
 use super::{Error, Result};
 use crate::engine::Engine;
 use crate::system::Interrupt;
+use crate::system::files::stdout_is_closed;
 use crate::uci::chores::Chore;
 use crate::uci::{self, KEYWORDS};
 
 /// For a person who has started the program with no command.
-const GREETING: &str = "Jadoube is waiting for UCI commands, such as `go depth 12` or `quit`.\n\
+const GREETING: &str = "Jadoube is waiting for UCI commands, such as `go depth 12` or `help`.\n\
                         To play, analyse or explain, see `jadoube --help`.";
 
 /// Runs UCI if that is what the arguments ask for; `None` if they are for a subcommand.
@@ -22,7 +24,8 @@ pub fn run(args: &[String]) -> Option<Result> {
     let words = &args[settings.len()..];
     let Some(first) = words.first() else { return Some(converse(settings)) };
     let has_flags = words.iter().any(|arg| arg.starts_with("--") || arg == "-h");
-    (starts_command(first) && args != ["bench"] && !has_flags).then(|| run_script(settings, words))
+    let is_subcommand = args == ["bench"] || args[0] == "help" || has_flags;
+    (starts_command(first) && !is_subcommand).then(|| run_script(settings, words))
 }
 
 fn setting(arg: &str) -> Option<String> {
@@ -44,7 +47,7 @@ fn converse(first: Vec<String>) -> Result {
     if io::stdin().is_terminal() && io::stderr().is_terminal() {
         writeln!(io::stderr(), "{GREETING}")?;
     }
-    uci::serve(engine()?, first, BufReader::new(io::stdin()), io::stdout())?;
+    uci::serve(engine()?, first, io::stdin())?;
     Ok(())
 }
 
@@ -57,14 +60,18 @@ fn run_script(mut commands: Vec<String>, words: &[String]) -> Result {
     let script = words.chunk_by(goes_on).map(|words| words.join(" "));
     // Here `quit` only marks the end: it must not cut short what came before it.
     commands.extend(script.take_while(|command| command.trim() != "quit"));
-    let clean = uci::serve(engine()?, commands, io::empty(), io::stdout())?;
+    let clean = uci::serve(engine()?, commands, io::empty())?;
     if clean { Ok(()) } else { Err(Error::reported()) }
 }
 
 /// Prints a chore that was asked for as a subcommand.
 pub fn print(chore: std::result::Result<Chore, String>) -> Result {
-    for line in &chore.map_err(Error::new)?.lines {
-        writeln!(io::stdout(), "{}", line.map_err(Error::new)?)?;
+    let chore = chore.map_err(Error::new)?;
+    loop {
+        match chore.lines.recv_timeout(Duration::from_millis(250)) {
+            Ok(line) => writeln!(io::stdout(), "{}", line.map_err(Error::new)?)?,
+            Err(silence) if silence.is_timeout() && !stdout_is_closed() => {}
+            Err(_) => return Ok(()),
+        }
     }
-    Ok(())
 }

@@ -1,28 +1,27 @@
-//! Asking before taking memory. Where the system overcommits, an allocation that is too large
-//! succeeds, and the process is killed later.
-
-use sysinfo::{MemoryRefreshKind, System};
+//! Asking before taking memory, so that a refusal leaves everything as it was.
 
 use super::EngineError;
-
-/// Asking takes a moment at every start, and so little is always there.
-const TRIFLE_MIB: usize = 32;
+use crate::system::memory::{can_fill, can_map};
 
 /// Checks that `option` can go from using `held_mib` to using `needed_mib`.
 pub fn check(option: &str, held_mib: usize, needed_mib: usize) -> Result<(), EngineError> {
-    let more = needed_mib.saturating_sub(held_mib);
-    if more > TRIFLE_MIB && available_bytes().is_some_and(|bytes| more as u64 > bytes >> 20) {
-        return Err(EngineError::Memory { option: option.into(), needed_mib });
-    }
-    Ok(())
+    check_beside(0, option, held_mib, needed_mib)
 }
 
-/// `None` if the system does not say.
-fn available_bytes() -> Option<u64> {
-    let mut system = System::new();
-    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    let machine = (system.total_memory() > 0).then(|| system.available_memory())?;
-    // A container's own figure for free memory leaves out the file cache, which would give way.
-    let container = system.cgroup_limits().map(|its| its.total_memory.saturating_sub(its.rss));
-    Some(container.map_or(machine, |container| container.min(machine)))
+/// As [`check`], when `promised` bytes that are still free will be needed for something else.
+pub(super) fn check_beside(
+    promised: usize,
+    option: &str,
+    held_mib: usize,
+    needed_mib: usize,
+) -> Result<(), EngineError> {
+    let more = needed_mib.saturating_sub(held_mib).saturating_mul(1 << 20).saturating_add(promised);
+    if needed_mib <= held_mib || (can_fill(more) && can_map(more)) {
+        return Ok(());
+    }
+    Err(refusal(option, needed_mib))
+}
+
+pub(super) fn refusal(option: &str, needed_mib: usize) -> EngineError {
+    EngineError::Memory { option: option.into(), needed_mib }
 }

@@ -25,6 +25,8 @@ mod solver;
 mod start;
 mod state;
 pub mod strength;
+#[cfg(test)]
+mod tests;
 #[cfg(feature = "tune")]
 pub mod tuning;
 mod workers;

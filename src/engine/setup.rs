@@ -1,5 +1,6 @@
 //! Making an engine, and setting its options, each of which is declared once.
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io;
 use std::path::Path;
@@ -10,14 +11,15 @@ use super::option::{Applied, Spec};
 use super::settings::Settings;
 use super::state::{Contents, Engine};
 use super::strength::{FULL_SKILL, MAX_ELO, MIN_ELO};
-use super::workers::Workers;
+use super::workers::{THREAD_MIB, Workers};
 use super::{EngineError, memory};
 use crate::eval::Network;
 use crate::formats::replace::replace_with;
 use crate::search::tt::{SavedTable, is_hash_file};
-use crate::search::{TranspositionTable, Tunables};
+use crate::search::{STACK_BYTES, TranspositionTable, Tunables};
 use crate::system::Interrupt;
 use crate::system::files::require_regular;
+use crate::system::memory::can_map;
 use crate::tablebase::Tablebase;
 
 /// The largest `Hash`, in MiB.
@@ -25,8 +27,6 @@ pub const MAX_HASH_MIB: usize = 1 << 25;
 /// The largest `Threads`.
 pub const MAX_THREADS: usize = 1024;
 const DEFAULT_HASH_MIB: usize = 16;
-/// A generous figure for one thread's histories, accumulators and stack.
-const THREAD_MIB: usize = 8;
 
 pub const OPTIONS: &[Spec<Engine>] = &[
     Spec::resource("Threads", 1, MAX_THREADS, Engine::resize_workers),
@@ -61,13 +61,17 @@ impl Engine {
     ///
     /// The system has no memory or thread to spare.
     pub fn new() -> Result<Self, EngineError> {
+        // The network cannot fail politely, so it goes first, into the room that the rest needs.
+        if !can_map(STACK_BYTES + (DEFAULT_HASH_MIB << 20)) {
+            return Err(memory::refusal("Hash", DEFAULT_HASH_MIB));
+        }
         let mut engine = Self {
+            network: Network::embedded(),
             settings: Settings::default(),
             tunables: Tunables::DEFAULT,
-            workers: Workers::new().map_err(EngineError::Threads)?,
             table: allocate(DEFAULT_HASH_MIB)?,
+            workers: Workers::new().map_err(EngineError::Threads)?,
             contents: Contents::Nothing,
-            network: Network::embedded(),
             tablebase: Arc::default(),
             book: None,
             rng: fastrand::Rng::new(),
@@ -108,25 +112,42 @@ impl Engine {
 }
 
 fn allocate(needed_mib: usize) -> Result<Arc<TranspositionTable>, EngineError> {
-    let refused = |_| EngineError::Memory { option: "Hash".into(), needed_mib };
+    let refused = |_| memory::refusal("Hash", needed_mib);
     TranspositionTable::new(needed_mib).map(Arc::new).map_err(refused)
 }
 
 // Clients send every option again before each game, so an unchanged one must cost nothing.
 impl Engine {
     fn resize_workers(&mut self, count: usize) -> Result<(), EngineError> {
-        memory::check("Threads", self.workers.count() * THREAD_MIB, count * THREAD_MIB)?;
-        self.workers.resize(count).map_err(EngineError::Threads)
+        let before = self.workers.count();
+        memory::check("Threads", before * THREAD_MIB, count * THREAD_MIB)?;
+        self.workers.resize(count).map_err(EngineError::Threads)?;
+        if count > before && self.contents == Contents::Nothing {
+            // So that the table lies near all the threads, whichever option came first.
+            self.replace_table(self.table.mebibytes())?;
+        }
+        Ok(())
     }
 
     fn resize_table(&mut self, mebibytes: usize) -> Result<(), EngineError> {
-        if mebibytes != self.table.mebibytes() {
-            memory::check("Hash", self.table.mebibytes(), mebibytes)?;
-            // The new table takes up memory only when it is cleared, and by then the old is gone.
-            self.table = allocate(mebibytes)?;
-            self.forget();
+        let held = self.table.mebibytes();
+        memory::check_beside(self.workers.promised_bytes(), "Hash", held, mebibytes)?;
+        if mebibytes == held { Ok(()) } else { self.replace_table(mebibytes) }
+    }
+
+    /// The old table goes first, as there may be no room for both.
+    fn replace_table(&mut self, mebibytes: usize) -> Result<(), EngineError> {
+        let held = self.table.mebibytes();
+        self.table = allocate(1)?;
+        let replaced = allocate(mebibytes).map(|table| self.table = table);
+        // Another program may have taken the room meanwhile.
+        if replaced.is_err()
+            && let Ok(table) = allocate(held)
+        {
+            self.table = table;
         }
-        Ok(())
+        self.forget();
+        replaced
     }
 
     fn clear_hash(&mut self) -> Applied {
@@ -153,12 +174,13 @@ impl Engine {
     }
 
     fn load_network(&mut self, path: &str) -> Applied {
+        let refused = |cause: &dyn Display| EngineError::at_path("EvalFile", path, cause);
         let network = match path {
             "" => Network::embedded(),
-            _ => Arc::new(
-                Network::load(Path::new(path))
-                    .map_err(|cause| EngineError::at_path("EvalFile", path, cause))?,
-            ),
+            _ => {
+                require_regular(Path::new(path)).map_err(|cause| refused(&cause))?;
+                Arc::new(Network::load(Path::new(path)).map_err(|cause| refused(&cause))?)
+            }
         };
         let old = std::mem::replace(&mut self.network, network);
         // The table holds the old network's evaluations.

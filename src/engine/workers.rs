@@ -6,6 +6,12 @@ use std::thread::{self, JoinHandle};
 use crossbeam_channel::Sender;
 
 use crate::search::{STACK_BYTES, Searcher};
+use crate::system::{memory, processors};
+
+/// A generous figure for the memory that one thread fills: histories, accumulators and stack.
+pub const THREAD_MIB: usize = 8;
+/// The part of that which a thread allocates only when it comes to search.
+const LATE_BYTES: usize = 2 << 20;
 
 type WorkerTask = Box<dyn FnOnce(&mut Searcher) + Send>;
 
@@ -35,6 +41,11 @@ impl Workers {
 
     pub fn count(&self) -> usize {
         self.workers.len()
+    }
+
+    /// What the threads may yet allocate.
+    pub fn promised_bytes(&self) -> usize {
+        self.count() * LATE_BYTES
     }
 
     pub fn first(&self) -> &Worker {
@@ -75,14 +86,25 @@ impl Workers {
         self.each(|_, _| {});
     }
 
+    /// A thread that runs out of memory would abort the process, so room is made sure of first.
     fn add(&mut self) -> io::Result<()> {
+        if !memory::can_map(STACK_BYTES + (THREAD_MIB << 20) + self.promised_bytes()) {
+            return Err(io::ErrorKind::OutOfMemory.into());
+        }
+        let number = self.count();
         let (sender, tasks) = crossbeam_channel::unbounded::<WorkerTask>();
-        let thread = thread::Builder::new().name(format!("search {}", self.count()));
-        self.threads.push(thread.stack_size(STACK_BYTES).spawn(move || {
-            // Made here, so that its memory is near the core that uses it.
+        let (allocated, has_allocated) = crossbeam_channel::bounded(1);
+        let thread = thread::Builder::new().name(format!("search {number}"));
+        let thread = thread.stack_size(STACK_BYTES).spawn(move || {
+            processors::join_group(number);
             let mut searcher = Searcher::new();
+            let _ = allocated.send(());
+            // The first write decides where memory lies: near this thread, and off the clock.
+            searcher.clear();
             tasks.iter().for_each(|task| task(&mut searcher));
-        })?);
+        })?;
+        has_allocated.recv().map_err(|_| io::ErrorKind::OutOfMemory)?;
+        self.threads.push(thread);
         self.workers.push(Worker(sender));
         Ok(())
     }

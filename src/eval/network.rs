@@ -14,6 +14,7 @@ use super::{NetworkError, Shape, WdlModel, Weights};
 use crate::board::Piece;
 use crate::cpu::Cpu;
 use crate::cpu::memory::HugeSlice;
+use crate::system::memory::can_map;
 
 /// The file of the network that is built in.
 const EMBEDDED: &[u8] = include_bytes!(env!("JADOUBE_NETWORK"));
@@ -53,6 +54,9 @@ impl Network {
 
     fn decode(bytes: &[u8]) -> Result<Self, NetworkError> {
         let (weights, mut inputs) = Weights::decode_but_inputs(bytes)?;
+        if !can_map(weights.shape.inputs() * weights.shape.width * size_of::<i16>()) {
+            return Err(std::io::Error::from(std::io::ErrorKind::OutOfMemory).into());
+        }
         Ok(Self::lay_out(&weights, |_, row| inputs.unpack(row)))
     }
 

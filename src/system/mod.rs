@@ -2,5 +2,7 @@
 
 pub mod files;
 mod interrupt;
+pub mod memory;
+pub mod processors;
 
 pub use interrupt::Interrupt;

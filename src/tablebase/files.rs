@@ -2,15 +2,17 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{env, fs, io};
 
-use super::Tables;
+use super::mapping::MappedFiles;
+
+pub type Tables = shakmaty_syzygy::Tablebase<shakmaty::Chess>;
 
 /// How many files a warning names before it counts the rest.
 const NAMES_IN_A_WARNING: usize = 3;
 
 /// The tables in some folders.
-#[derive(Default)]
 pub struct Scan {
     pub tables: Tables,
     pub files: Vec<PathBuf>,
@@ -20,7 +22,8 @@ pub struct Scan {
 impl Scan {
     /// Reads a list of folders written like the system's `PATH`.
     pub fn new(folders: &str) -> Scan {
-        let mut scan = Scan::default();
+        let tables = Tables::with_filesystem(Arc::new(MappedFiles::default()));
+        let mut scan = Scan { tables, files: Vec::new(), warnings: Vec::new() };
         let mut damaged = Vec::new();
         for folder in split_folders(folders) {
             match table_files(&folder) {
@@ -50,8 +53,8 @@ impl Scan {
     fn warn_of_gaps(&mut self, damaged: &[PathBuf]) {
         let seen: HashSet<_> =
             self.files.iter().chain(damaged).flat_map(|f| f.file_name()).collect();
-        let men = self.tables.max_pieces();
-        let mut missing = complete_set(men);
+        let pieces = self.tables.max_pieces();
+        let mut missing = complete_set(pieces);
         missing.retain(|name| !seen.contains(Path::new(name).as_os_str()));
 
         if !damaged.is_empty() {
@@ -61,7 +64,7 @@ impl Scan {
         }
         if !missing.is_empty() {
             let names = summary(&missing);
-            self.warnings.push(format!("the Syzygy tables for up to {men} men lack {names}"));
+            self.warnings.push(format!("the Syzygy tables for up to {pieces} pieces lack {names}"));
         }
     }
 }
@@ -94,14 +97,14 @@ fn summary(names: &[String]) -> String {
     }
 }
 
-/// The name of every file for up to `men` men, those that matter most first.
-fn complete_set(men: usize) -> Vec<String> {
+/// The name of every file for up to so many pieces, those that matter most first.
+fn complete_set(pieces: usize) -> Vec<String> {
     let mut endings = Vec::new();
-    for pieces in 1..=men.saturating_sub(2) {
-        for fewer in 0..=pieces / 2 {
-            for (index, strong) in armies(pieces - fewer).iter().enumerate() {
+    for besides_kings in 1..=pieces.saturating_sub(2) {
+        for fewer in 0..=besides_kings / 2 {
+            for (index, strong) in armies(besides_kings - fewer).iter().enumerate() {
                 // Of two sides equal in number, a name puts the stronger first.
-                let stronger = if 2 * fewer == pieces { index } else { 0 };
+                let stronger = if 2 * fewer == besides_kings { index } else { 0 };
                 let weaker = armies(fewer).into_iter().skip(stronger);
                 endings.extend(weaker.map(|weak| format!("{strong}v{weak}")));
             }
@@ -144,7 +147,7 @@ mod tests {
 
     #[test]
     fn complete_sets_have_the_published_sizes_and_names() {
-        let tables = [0, 3, 4, 5, 6, 7].map(|men| complete_set(men).len() / 2);
+        let tables = [0, 3, 4, 5, 6, 7].map(|pieces| complete_set(pieces).len() / 2);
         assert_eq!(tables, [0, 5, 35, 145, 510, 1511]);
         for name in ["KRRvKQ.rtbw", "KBvKN.rtbz", "KPvKP.rtbw", "KQPvKRB.rtbw"] {
             assert!(complete_set(6).contains(&name.to_owned()), "{name}");
@@ -175,7 +178,9 @@ mod tests {
         let folder = folder_with(&["KPvK.rtbw".into(), "KPvK.rtbz".into(), "notes.rtbw".into()]);
         assert_eq!(
             scan(&folder).warnings,
-            ["the Syzygy tables for up to 3 men lack KQvK.rtbw, KRvK.rtbw, KBvK.rtbw and 5 more"]
+            [
+                "the Syzygy tables for up to 3 pieces lack KQvK.rtbw, KRvK.rtbw, KBvK.rtbw and 5 more"
+            ]
         );
     }
 

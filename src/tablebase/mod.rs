@@ -3,98 +3,15 @@
 //! A WDL table says whether a position is won, drawn or lost with the fifty-move counter at zero.
 //! A DTZ table says how many plies the present phase lasts: until a capture, a pawn move or mate.
 
+mod cache;
 mod files;
+mod mapping;
+mod probe;
 mod root;
 mod rounding;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashSet;
-use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
-use shakmaty::Chess;
-pub use shakmaty_syzygy::Wdl;
-use shakmaty_syzygy::{Dtz, MaybeRounded, Metric, ProbeError, SyzygyError};
-
-use crate::board::Board;
-use files::Scan;
+pub use probe::Tablebase;
 pub use root::{RankedMove, RootRanking};
-
-type Tables = shakmaty_syzygy::Tablebase<Chess>;
-
-/// A set of tables, which may be partial or damaged: what cannot be read is simply not known.
-#[derive(Debug, Default)]
-pub struct Tablebase {
-    tables: Tables,
-    files: Vec<PathBuf>,
-    warnings: Mutex<Warnings>,
-}
-
-#[derive(Debug, Default)]
-struct Warnings {
-    unread: Vec<String>,
-    /// Names of the files that have had their warning.
-    damaged: HashSet<String>,
-}
-
-impl Tablebase {
-    /// Finds the tables in `folders`, separated by `;` on Windows and by `:` elsewhere.
-    /// A file is not opened until it is needed.
-    pub fn open(folders: &str) -> Tablebase {
-        let Scan { tables, files, warnings } = Scan::new(folders);
-        let warnings = Mutex::new(Warnings { unread: warnings, ..Warnings::default() });
-        Tablebase { tables, files, warnings }
-    }
-
-    /// The number of men in the largest table; 0 if there is none.
-    pub fn max_pieces(&self) -> usize {
-        self.tables.max_pieces()
-    }
-
-    /// The number of files found, WDL and DTZ together.
-    pub fn file_count(&self) -> usize {
-        self.files.iter().map(|file| file.file_name()).collect::<HashSet<_>>().len()
-    }
-
-    /// The faults found since the last call, on opening or on probing, one line each.
-    pub fn take_warnings(&self) -> Vec<String> {
-        std::mem::take(&mut self.warnings().unread)
-    }
-
-    /// The result for the side to move, just after a capture or pawn move.
-    pub fn probe_wdl(&self, board: &Board) -> Option<Wdl> {
-        self.wdl(&board.to_position()?)
-    }
-
-    fn wdl(&self, position: &Chess) -> Option<Wdl> {
-        self.tables.probe_wdl_after_zeroing(position).map_err(|error| self.report(error)).ok()
-    }
-
-    fn dtz(&self, position: &Chess) -> Option<MaybeRounded<Dtz>> {
-        self.tables.probe_dtz(position).map_err(|error| self.report(error)).ok()
-    }
-
-    /// Warns of a file that fails, once. Missing files had their warning on opening.
-    #[cold]
-    fn report(&self, error: SyzygyError) {
-        let SyzygyError::ProbeFailed { metric, material, error } = error else { return };
-        let extension = if metric == Metric::Wdl { "rtbw" } else { "rtbz" };
-        let name = format!("{material}.{extension}");
-        let mut warnings = self.warnings();
-        if !warnings.damaged.insert(name.clone()) {
-            return;
-        }
-        // Of two files with one name, the later is in use.
-        let file = self.files.iter().rfind(|file| file.ends_with(&name));
-        let file = file.map_or(name, |file| file.display().to_string());
-        warnings.unread.push(match *error {
-            ProbeError::Read { error } => format!("cannot read the Syzygy file {file}: {error}"),
-            _ => format!("the Syzygy file {file} is damaged"),
-        });
-    }
-
-    fn warnings(&self) -> MutexGuard<'_, Warnings> {
-        self.warnings.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
+pub use shakmaty_syzygy::Wdl;

@@ -7,8 +7,9 @@ use std::cmp::Reverse;
 
 use shakmaty::{Chess, Position};
 
+use super::Wdl;
+use super::probe::Tablebase;
 use super::rounding::PhaseMeter;
-use super::{Tablebase, Wdl};
 use crate::board::{Board, Move, Repetitions};
 use crate::cpu::SCALAR;
 
@@ -43,7 +44,7 @@ pub struct RankedMove {
 }
 
 /// A move, the position after it, and its result if the counter did not matter.
-struct Candidate {
+struct Successor {
     mv: Move,
     after: Chess,
     wdl: Option<Wdl>,
@@ -64,14 +65,14 @@ impl Tablebase {
             return None;
         }
         let repetitions = Repetitions::new(board, earlier_keys);
-        let candidates = board.legal_moves(SCALAR).into_iter();
-        let candidates: Vec<_> =
-            candidates.map(|mv| self.candidate(board, mv, &repetitions)).collect::<Option<_>>()?;
+        let successors = board.legal_moves(SCALAR).into_iter();
+        let successors: Vec<_> =
+            successors.map(|mv| self.successor(board, mv, &repetitions)).collect::<Option<_>>()?;
 
         let with_dtz =
-            self.rank_by_dtz(&candidates, board.halfmove_clock(), repetitions.any(), has_time);
+            self.rank_by_dtz(&successors, board.halfmove_clock(), repetitions.any(), has_time);
         let has_dtz = with_dtz.is_some();
-        let mut moves = with_dtz.or_else(|| rank_by_wdl(&candidates))?;
+        let mut moves = with_dtz.or_else(|| rank_by_wdl(&successors))?;
         moves.sort_by_key(|ranked| Reverse(ranked.rank));
         if !fifty_move_rule {
             moves.iter_mut().for_each(|ranked| ranked.outcome = ranked.outcome.map(without_rule));
@@ -79,7 +80,7 @@ impl Tablebase {
         Some(RootRanking { moves, has_dtz })
     }
 
-    fn candidate(&self, board: &Board, mv: Move, repetitions: &Repetitions) -> Option<Candidate> {
+    fn successor(&self, board: &Board, mv: Move, repetitions: &Repetitions) -> Option<Successor> {
         let next = board.play(SCALAR, mv);
         let after = next.to_position()?;
         let wdl = if after.is_checkmate() {
@@ -90,13 +91,13 @@ impl Tablebase {
             let at_best = if repetitions.offers_third(&next) { Wdl::Draw } else { Wdl::Win };
             self.wdl(&after).map(|reply| at_best.min(-reply))
         };
-        Some(Candidate { mv, after, wdl })
+        Some(Successor { mv, after, wdl })
     }
 
     /// Gives `None` unless the tables know everything about every move.
     fn rank_by_dtz(
         &self,
-        candidates: &[Candidate],
+        successors: &[Successor],
         counter: u32,
         has_repeated: bool,
         has_time: &dyn Fn() -> bool,
@@ -105,7 +106,7 @@ impl Tablebase {
         let unhurried = if has_repeated { 0 } else { UNHURRIED_WIN };
         let rank_all = |has_time: &dyn Fn() -> bool| -> Option<Vec<_>> {
             let mut meter = PhaseMeter::new(self, has_time);
-            candidates.iter().map(|c| c.rank(counter, unhurried, &mut meter)).collect()
+            successors.iter().map(|it| it.rank(counter, unhurried, &mut meter)).collect()
         };
         let mut ranked = rank_all(&|| false)?;
         let &(_, phase_end) = ranked.iter().max_by_key(|(ranked, _)| ranked.rank)?;
@@ -116,7 +117,7 @@ impl Tablebase {
     }
 }
 
-impl Candidate {
+impl Successor {
     /// The move's rank, and the count at which its phase will end.
     fn rank(
         &self,
@@ -154,14 +155,14 @@ impl Candidate {
 
 /// The fallback for a partial set. A move into a missing table must stay open to the search:
 /// it may be the promotion without which a won pawn ending is never won.
-fn rank_by_wdl(candidates: &[Candidate]) -> Option<Vec<RankedMove>> {
-    let best = candidates.iter().filter_map(|candidate| candidate.wdl).max()?;
-    let rank = |&Candidate { mv, wdl, .. }: &Candidate| RankedMove {
+fn rank_by_wdl(successors: &[Successor]) -> Option<Vec<RankedMove>> {
+    let best = successors.iter().filter_map(|successor| successor.wdl).max()?;
+    let rank = |&Successor { mv, wdl, .. }: &Successor| RankedMove {
         mv,
         rank: rank_of(wdl.unwrap_or(best)),
         outcome: wdl,
     };
-    Some(candidates.iter().map(rank).collect())
+    Some(successors.iter().map(rank).collect())
 }
 
 fn rank_of(outcome: Wdl) -> i32 {

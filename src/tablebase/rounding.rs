@@ -6,7 +6,8 @@ use std::collections::HashMap;
 use shakmaty::zobrist::Zobrist64;
 use shakmaty::{Chess, Color, EnPassantMode, Position};
 
-use super::{Tablebase, Wdl};
+use super::Wdl;
+use super::probe::Tablebase;
 
 /// The most positions that one meter examines: some seconds' work.
 const MAX_POSITIONS: usize = 200_000;

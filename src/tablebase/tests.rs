@@ -1,9 +1,11 @@
 use std::fs;
+use std::path::PathBuf;
 
 use shakmaty::fen::Fen;
-use shakmaty::{CastlingMode, Color, Position, Setup, Square};
+use shakmaty::{CastlingMode, Chess, Color, Position, Setup, Square};
 
 use super::*;
+use crate::board::Board;
 use crate::cpu::SCALAR;
 
 fn folder() -> PathBuf {
@@ -21,15 +23,15 @@ fn board(fen: &str) -> Board {
     Board::from_position(&fen.into_position(CastlingMode::Standard).unwrap())
 }
 
-/// A random legal placing of `men`, as FEN letters, with White to move.
-fn scatter(men: &str, rng: &mut fastrand::Rng) -> Chess {
+/// A random legal placing of `pieces`, as FEN letters, with White to move.
+fn scatter(pieces: &str, rng: &mut fastrand::Rng) -> Chess {
     loop {
         let mut setup = Setup { turn: Color::White, ..Setup::empty() };
-        for man in men.chars().filter_map(shakmaty::Piece::from_char) {
-            setup.board.set_piece_at(Square::new(rng.u32(..64)), man);
+        for piece in pieces.chars().filter_map(shakmaty::Piece::from_char) {
+            setup.board.set_piece_at(Square::new(rng.u32(..64)), piece);
         }
         if let Ok(position) = setup.position::<Chess>(CastlingMode::Standard)
-            && position.board().occupied().count() == men.len()
+            && position.board().occupied().count() == pieces.len()
         {
             return position;
         }
@@ -76,9 +78,9 @@ fn the_edge_of_the_fifty_move_rule_is_exact() {
     let tablebase = tablebase();
     let mut rng = fastrand::Rng::with_seed(7);
     let endings = ["KRk", "KPk", "KBNk", "KRRk", "KPPk", "KQkr", "KRkn", "KRkp", "KQkp", "KPkp"];
-    for men in endings.into_iter().cycle().take(50) {
+    for pieces in endings.into_iter().cycle().take(50) {
         let (position, plies) = loop {
-            let position = scatter(men, &mut rng);
+            let position = scatter(pieces, &mut rng);
             let plies = tablebase.dtz(&position).unwrap().ignore_rounding().0;
             if plies > 2 {
                 break (position, plies.unsigned_abs());
@@ -102,7 +104,7 @@ fn changed_bytes_never_cause_a_panic() {
     let copy = tempfile::tempdir().unwrap();
     let mut noticed = 0;
     for _ in 0..150 {
-        let (ending, men) = *rng.choice(&[("KRvK", "KRk"), ("KPvK", "KPk")]).unwrap();
+        let (ending, pieces) = *rng.choice(&[("KRvK", "KRk"), ("KPvK", "KPk")]).unwrap();
         for name in [format!("{ending}.rtbw"), format!("{ending}.rtbz")] {
             let mut bytes = fs::read(folder().join(&name)).unwrap();
             // Mostly near the start, where the structure is.
@@ -113,7 +115,7 @@ fn changed_bytes_never_cause_a_panic() {
         let tablebase = Tablebase::open(copy.path().to_str().unwrap());
         tablebase.take_warnings();
         tablebase.rank_root(
-            &with_counter(&scatter(men, &mut rng), rng.u32(..100)),
+            &with_counter(&scatter(pieces, &mut rng), rng.u32(..100)),
             &[],
             true,
             &|| true,

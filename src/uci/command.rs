@@ -24,6 +24,7 @@ pub const KEYWORDS: &[&str] = &[
     "xboard",
     "d",
     "eval",
+    "help",
     "bench",
     "genfens",
     #[cfg(feature = "tune")]
@@ -31,7 +32,7 @@ pub const KEYWORDS: &[&str] = &[
 ];
 
 #[derive(Debug, PartialEq)]
-pub enum Command {
+pub enum UciCommand {
     Uci,
     IsReady,
     NewGame,
@@ -40,13 +41,14 @@ pub enum Command {
         value: String,
     },
     /// Even a bad `position` has an effect: it forgets the old one.
-    Position(Result<Position, String>),
+    Position(Result<PositionText, String>),
     Go(Box<Go>),
     Stop,
     PonderHit,
     Quit,
     Diagram,
     Eval,
+    Help,
     Perft(u32),
     Bench(Bench),
     GenFens(GenFens),
@@ -57,7 +59,7 @@ pub enum Command {
 }
 
 #[derive(Debug, PartialEq)]
-pub struct Position {
+pub struct PositionText {
     /// `None` for the start position.
     pub fen: Option<String>,
     pub moves: String,
@@ -79,7 +81,7 @@ pub struct GenFens {
     pub book: Option<String>,
 }
 
-impl Command {
+impl UciCommand {
     /// Whether it is long work other than a search.
     pub fn is_chore(&self) -> bool {
         matches!(self, Self::Perft(_) | Self::Bench(_) | Self::GenFens(_))
@@ -91,7 +93,8 @@ impl Command {
         let words = std::iter::successors(first_word(&line.text), |&(_, rest)| first_word(rest));
         // Only the protocol's own commands may follow junk: `d` turns up in any stray text.
         let found = words.enumerate().find(|&(index, (word, _))| {
-            KEYWORDS.contains(&word) && (index == 0 || !matches!(word, "d" | "eval" | "bench"))
+            KEYWORDS.contains(&word)
+                && (index == 0 || !matches!(word, "d" | "eval" | "bench" | "help"))
         });
         let (keyword, rest) = found.map_or((first, ""), |(_, command)| command);
         if line.too_long {
@@ -110,6 +113,7 @@ impl Command {
             "debug" | "register" | "xboard" => return None,
             "d" => Self::Diagram,
             "eval" => Self::Eval,
+            "help" => Self::Help,
             "bench" => bench(rest).unwrap_or_else(Self::Bad),
             "genfens" => genfens(rest).unwrap_or_else(Self::Bad),
             #[cfg(feature = "tune")]
@@ -148,16 +152,16 @@ fn split_at_word<'a>(text: &'a str, keyword: &str) -> (&'a str, &'a str) {
     (before.trim(), found.map_or("", |(_, after)| after.trim()))
 }
 
-fn set_option(text: &str) -> Result<Command, String> {
+fn set_option(text: &str) -> Result<UciCommand, String> {
     let (name, value) = split_at_word(split_at_word(text, "name").1, "value");
     if name.is_empty() {
         return Err("setoption needs a name: setoption name <name> [value <value>]".into());
     }
     let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
-    Ok(Command::SetOption { name, value: value.to_owned() })
+    Ok(UciCommand::SetOption { name, value: value.to_owned() })
 }
 
-fn position(text: &str) -> Result<Position, String> {
+fn position(text: &str) -> Result<PositionText, String> {
     let (start, moves) = split_at_word(text, "moves");
     let fen = match first_word(start) {
         Some(("startpos", "")) => None,
@@ -169,30 +173,30 @@ fn position(text: &str) -> Result<Position, String> {
         Some(("fen", fen)) => Some(fen.to_owned()),
         _ => return Err("position needs startpos or fen".into()),
     };
-    Ok(Position { fen, moves: moves.to_owned() })
+    Ok(PositionText { fen, moves: moves.to_owned() })
 }
 
-fn go(text: &str) -> Result<Command, String> {
+fn go(text: &str) -> Result<UciCommand, String> {
     let Some(("perft", depth)) = first_word(text) else {
-        return Ok(Command::Go(Box::new(Go::parse(text))));
+        return Ok(UciCommand::Go(Box::new(Go::parse(text))));
     };
-    number("go perft", depth.trim(), 0..=MAX_PERFT_DEPTH).map(Command::Perft)
+    number("go perft", depth.trim(), 0..=MAX_PERFT_DEPTH).map(UciCommand::Perft)
 }
 
-fn bench(text: &str) -> Result<Command, String> {
+fn bench(text: &str) -> Result<UciCommand, String> {
     let mut words = text.split_whitespace();
     let mut next = |what, most| words.next().map(|word| number(what, word, 1..=most)).transpose();
-    Ok(Command::Bench(Bench {
+    Ok(UciCommand::Bench(Bench {
         hash: next("bench's hash", MAX_HASH_MIB)?,
         threads: next("bench's threads", MAX_THREADS)?,
         depth: next("bench's depth", u16::MAX.into())?.map(|depth| depth as u32),
     }))
 }
 
-fn genfens(text: &str) -> Result<Command, String> {
+fn genfens(text: &str) -> Result<UciCommand, String> {
     let word_after = |keyword| first_word(split_at_word(text, keyword).1).map(|(word, _)| word);
     let count = first_word(text).map_or("", |(word, _)| word);
-    Ok(Command::GenFens(GenFens {
+    Ok(UciCommand::GenFens(GenFens {
         count: number("genfens", count, 0..=u64::MAX)?,
         seed: number("genfens' seed", word_after("seed").unwrap_or("0"), 0..=u64::MAX)?,
         book: word_after("book").filter(|&book| book != "None").map(String::from),
@@ -211,14 +215,14 @@ where
 mod tests {
     use super::*;
 
-    fn parse(text: &str) -> Option<Command> {
-        Command::parse(&InputLine::new(text.to_owned()))
+    fn parse(text: &str) -> Option<UciCommand> {
+        UciCommand::parse(&InputLine::new(text.to_owned()))
     }
 
     #[test]
     fn unknown_words_before_a_command_are_skipped() {
-        assert_eq!(parse(" foo\tisready "), Some(Command::IsReady));
-        assert_eq!(parse("plan d"), Some(Command::Bad("unknown command plan".into())));
+        assert_eq!(parse(" foo\tisready "), Some(UciCommand::IsReady));
+        assert_eq!(parse("plan d"), Some(UciCommand::Bad("unknown command plan".into())));
         assert_eq!(parse(" \t"), None);
     }
 
@@ -229,13 +233,13 @@ mod tests {
             ("setoption name SyzygyPath value ", "SyzygyPath", ""),
             ("setoption name BookFile value /my  value go.bin ", "BookFile", "/my  value go.bin"),
         ] {
-            let expected = Command::SetOption { name: name.into(), value: value.into() };
+            let expected = UciCommand::SetOption { name: name.into(), value: value.into() };
             assert_eq!(parse(line), Some(expected));
         }
     }
 
     #[test]
     fn moves_without_their_keyword_are_refused() {
-        assert!(matches!(parse("position startpos e2e4"), Some(Command::Position(Err(_)))));
+        assert!(matches!(parse("position startpos e2e4"), Some(UciCommand::Position(Err(_)))));
     }
 }

@@ -1,10 +1,11 @@
-//! The way out: whole lines, flushed, and copied to the debug log.
+//! The way out: whole lines, copied to the debug log.
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::Path;
 
+use super::outbox::Outbox;
 use crate::engine::EngineError;
 use crate::engine::option::Applied;
 use crate::system::files;
@@ -14,7 +15,7 @@ const LONGEST_WORD: usize = 300;
 const MOST_WORDS: usize = 100;
 
 pub struct Output {
-    client: Box<dyn Write>,
+    pub client: Outbox,
     log: Option<File>,
     pub show_wdl: bool,
     /// Whether any error has been reported.
@@ -22,34 +23,32 @@ pub struct Output {
 }
 
 impl Output {
-    pub fn new(client: impl Write + 'static) -> Self {
-        Self { client: Box::new(client), log: None, show_wdl: false, complained: false }
+    pub fn new(client: Outbox) -> Self {
+        Self { client, log: None, show_wdl: false, complained: false }
     }
 
-    pub fn say(&mut self, line: impl Display) -> io::Result<()> {
-        let line = format!("{line}\n");
-        self.client.write_all(line.as_bytes())?;
-        self.client.flush()?;
-        self.log("<<", line.trim_end())
+    pub fn say(&mut self, line: impl Display) {
+        let line = line.to_string();
+        self.client.send(format!("{line}\n"));
+        self.log("<<", &line);
     }
 
-    pub fn error(&mut self, cause: impl Display) -> io::Result<()> {
+    pub fn error(&mut self, cause: impl Display) {
         self.complained = true;
-        self.say(format_args!("info string error: {}", one_line(&cause.to_string())))
+        self.say(format_args!("info string error: {}", one_line(&cause.to_string())));
     }
 
     /// Notes a line from the client in the log.
-    pub fn heard(&mut self, line: &str) -> io::Result<()> {
-        self.log(">>", line)
+    pub fn heard(&mut self, line: &str) {
+        self.log(">>", line);
     }
 
-    fn log(&mut self, direction: &str, line: &str) -> io::Result<()> {
-        let Some(log) = &mut self.log else { return Ok(()) };
-        let Err(cause) = log.write_all(format!("{direction} {line}\n").as_bytes()) else {
-            return Ok(());
-        };
-        self.log = None;
-        self.error(format_args!("Debug Log File is closed: {cause}"))
+    fn log(&mut self, direction: &str, line: &str) {
+        let Some(log) = &mut self.log else { return };
+        if let Err(cause) = log.write_all(format!("{direction} {line}\n").as_bytes()) {
+            self.log = None;
+            self.error(format_args!("Debug Log File is closed: {cause}"));
+        }
     }
 
     pub fn open_log(&mut self, path: &str) -> Applied {

@@ -1,7 +1,6 @@
 //! Events to text, at a pace that slow clients can read.
 
 use std::fmt::{self, Display};
-use std::io;
 use std::time::{Duration, Instant};
 
 use super::output::Output;
@@ -35,29 +34,26 @@ impl Reporter {
         }
     }
 
-    pub fn offer(&mut self, info: Info, output: &mut Output) -> io::Result<()> {
+    pub fn offer(&mut self, info: Info, output: &mut Output) {
         if self.repeats(&info) {
-            return Ok(());
+            return;
         }
         let free = info.lines.len() <= self.free_lines;
         self.free_lines = self.free_lines.saturating_sub(info.lines.len());
         self.waiting = Some(info);
-        if free || Instant::now() >= self.next_turn { self.flush(output) } else { Ok(()) }
+        if free || Instant::now() >= self.next_turn {
+            self.flush(output);
+        }
     }
 
     /// Prints the move being searched, if it is the turn for a line.
-    pub fn trying(
-        &mut self,
-        depth: u32,
-        mv: Move,
-        number: usize,
-        output: &mut Output,
-    ) -> io::Result<()> {
-        if self.waiting.is_some() || Instant::now() < self.next_turn {
-            return Ok(());
+    pub fn trying(&mut self, depth: u32, mv: Move, number: usize, output: &mut Output) {
+        if self.waiting.is_some() || Instant::now() < self.next_turn || output.client.is_backed_up()
+        {
+            return;
         }
         (self.next_turn, self.shown) = (Instant::now() + PAUSE, None);
-        output.say(format_args!("info depth {depth} currmove {mv} currmovenumber {number}"))
+        output.say(format_args!("info depth {depth} currmove {mv} currmovenumber {number}"));
     }
 
     /// When to call [`Self::flush`], if a report is waiting.
@@ -65,12 +61,13 @@ impl Reporter {
         self.waiting.as_ref().map(|_| self.next_turn)
     }
 
-    pub fn flush(&mut self, output: &mut Output) -> io::Result<()> {
-        let Some(info) = self.waiting.take() else { return Ok(()) };
-        print(&info, output)?;
+    /// Prints the report that is waiting, unless the client has yet to read the earlier ones.
+    pub fn flush(&mut self, output: &mut Output) {
         self.next_turn = Instant::now() + PAUSE;
-        self.shown = Some(info);
-        Ok(())
+        if let Some(info) = self.waiting.take_if(|_| !output.client.is_backed_up()) {
+            print(&info, output);
+            self.shown = Some(info);
+        }
     }
 
     fn repeats(&self, info: &Info) -> bool {
@@ -80,9 +77,9 @@ impl Reporter {
     }
 
     /// Prints the final lines, unless they are just what was printed last, and then the move.
-    pub fn finish(&self, outcome: &Outcome, output: &mut Output) -> io::Result<()> {
+    pub fn finish(&self, outcome: &Outcome, output: &mut Output) {
         if self.ponders || !self.repeats(&outcome.info) {
-            print(&outcome.info, output)?;
+            print(&outcome.info, output);
         }
         match (outcome.best, outcome.ponder) {
             (Some(best), Some(reply)) => output.say(format_args!("bestmove {best} ponder {reply}")),
@@ -94,11 +91,11 @@ impl Reporter {
 
 pub const NO_MOVE: &str = "bestmove 0000";
 
-fn print(info: &Info, output: &mut Output) -> io::Result<()> {
+fn print(info: &Info, output: &mut Output) {
     let show_wdl = output.show_wdl;
-    (1..).zip(&info.lines).try_for_each(|(rank, line)| {
-        output.say(fmt::from_fn(|f| write_line(f, info, line, rank, show_wdl)))
-    })
+    for (rank, line) in (1..).zip(&info.lines) {
+        output.say(fmt::from_fn(|f| write_line(f, info, line, rank, show_wdl)));
+    }
 }
 
 fn write_line(

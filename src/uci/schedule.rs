@@ -5,25 +5,31 @@
 //! that comes after, because no more input is read until they have all been answered.
 
 use std::collections::VecDeque;
+use std::convert::Infallible;
 use std::io;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, at, never, select_biased};
 
 use super::chores::Chore;
-use super::command::Command;
+use super::command::UciCommand;
 use super::input::InputLine;
 use super::report::{NO_MOVE, Reporter};
-use super::session::{Session, Task};
+use super::session::{Task, UciSession};
 use crate::engine::{Event, Limits, Search};
 
 /// Scripts send `quit` straight after `go perft` and expect the count, but a count can take years.
 const PERFT_GRACE: Duration = Duration::from_secs(1);
+/// How often a silent chore's situation is looked at again.
+const CHORE_POLL: Duration = Duration::from_millis(50);
 
 pub struct Schedule {
+    session: UciSession,
     /// `None` after `quit` or the end of input.
     input: Option<Receiver<InputLine>>,
-    queue: VecDeque<Command>,
+    /// Ready when nobody reads our output any more, until that has been dealt with.
+    deserted: Receiver<Infallible>,
+    queue: VecDeque<UciCommand>,
     /// Set from a `stop` until everything before it is answered.
     stopping: bool,
     quit_at: Option<Instant>,
@@ -41,11 +47,12 @@ enum Heard {
 }
 
 impl Schedule {
-    pub fn new(input: Receiver<InputLine>) -> Self {
-        let (input, queue) = (Some(input), VecDeque::new());
+    pub fn new(session: UciSession, input: Receiver<InputLine>) -> Self {
         Self {
-            input,
-            queue,
+            deserted: session.output.client.closed(),
+            session,
+            input: Some(input),
+            queue: VecDeque::new(),
             stopping: false,
             quit_at: None,
             after_chore: false,
@@ -53,107 +60,124 @@ impl Schedule {
         }
     }
 
-    pub fn run(mut self, session: &mut Session) -> io::Result<()> {
-        while let Some((command, arrival)) = self.next_command(session)? {
-            if command == Command::IsReady {
+    /// Runs every command, and says whether that went without an error line.
+    pub fn run(mut self) -> io::Result<bool> {
+        while let Some((command, arrival)) = self.next_command() {
+            if command == UciCommand::IsReady {
                 self.ready_at = Instant::now();
             }
-            match session.execute(command, arrival)? {
-                Some(Task::Search(search, limits)) => self.follow(&search, limits, session)?,
-                Some(Task::Refusal(limits)) => self.refuse(limits, session)?,
-                Some(Task::Chore(chore)) => self.attend(&chore, session)?,
+            match self.session.execute(command, arrival) {
+                Some(Task::Search(search, limits)) => self.follow(&search, limits),
+                Some(Task::Refusal(limits)) => self.refuse(limits),
+                Some(Task::Chore(chore)) => self.attend(&chore),
                 None => {}
             }
         }
-        Ok(())
+        let output = self.session.output;
+        output.client.close(self.quit_at).map(|()| !output.complained)
     }
 
     /// Waits for the next command, and says when its clock started.
-    fn next_command(&mut self, session: &mut Session) -> io::Result<Option<(Command, Instant)>> {
-        if let Some(command) = self.queue.pop_front() {
-            return Ok(Some((command, Instant::now())));
-        }
-        self.stopping = false;
-        for line in self.input.iter().flatten() {
-            session.output.heard(&line.text)?;
-            match Command::parse(&line) {
-                Some(Command::Quit) => break,
+    fn next_command(&mut self) -> Option<(UciCommand, Instant)> {
+        loop {
+            if let Some(command) = self.queue.pop_front() {
+                return Some((command, Instant::now()));
+            }
+            self.stopping = false;
+            let input = self.input.clone()?;
+            let line = select_biased! {
+                recv(self.deserted) -> _ => None,
+                recv(input) -> line => Some(line.ok()?),
+            };
+            let Some(line) = line else {
+                self.wind_up();
+                continue;
+            };
+            self.session.output.heard(&line.text);
+            match UciCommand::parse(&line) {
+                Some(UciCommand::Quit) => self.quit(),
                 Some(command) => {
                     let arrival = line.arrival.unwrap_or_else(Instant::now);
-                    return Ok(Some((command, arrival.max(self.ready_at))));
+                    return Some((command, arrival.max(self.ready_at)));
                 }
                 None => {}
             }
         }
-        Ok(None)
     }
 
     /// Prints a search, and steers it, until its `bestmove`.
-    fn follow(
-        &mut self,
-        search: &Search,
-        mut limits: Limits,
-        session: &mut Session,
-    ) -> io::Result<()> {
+    fn follow(&mut self, search: &Search, mut limits: Limits) {
         let mut reporter = Reporter::new(&limits);
-        self.answer_queued_isready(session)?;
+        self.answer_queued_isready();
         loop {
             if self.must_stop(&limits) {
                 search.stop();
             }
             select_biased! {
+                recv(self.deserted) -> _ => self.wind_up(),
                 recv(self.open_input()) -> line => {
-                    if self.hear(line.ok(), true, session)? == Heard::PonderHit {
+                    if self.hear(line.ok(), true) == Heard::PonderHit {
                         limits.ponder = false;
                         search.ponder_hit();
                     }
                 }
-                recv(search.events()) -> event => match event {
-                    Ok(Event::Info(info)) => reporter.offer(info, &mut session.output)?,
-                    Ok(Event::Trying { depth, mv, number }) => {
-                        reporter.trying(depth, mv, number, &mut session.output)?;
+                recv(search.events()) -> event => {
+                    let output = &mut self.session.output;
+                    match event {
+                        Ok(Event::Info(info)) => reporter.offer(info, output),
+                        Ok(Event::Trying { depth, mv, number }) => {
+                            reporter.trying(depth, mv, number, output);
+                        }
+                        Ok(Event::Warning(warning)) => output.error(warning),
+                        Ok(Event::Done(outcome)) => return reporter.finish(&outcome, output),
+                        Err(_) => return output.say(NO_MOVE),
                     }
-                    Ok(Event::Warning(warning)) => session.output.error(warning)?,
-                    Ok(Event::Done(outcome)) => return reporter.finish(&outcome, &mut session.output),
-                    Err(_) => return session.output.say(NO_MOVE),
-                },
+                }
                 recv(reporter.due().map_or_else(never, at)) -> _ => {
-                    reporter.flush(&mut session.output)?;
+                    reporter.flush(&mut self.session.output);
                 }
             }
         }
     }
 
     /// Answers a `go` that has no position, as late as the protocol demands.
-    fn refuse(&mut self, mut limits: Limits, session: &mut Session) -> io::Result<()> {
-        self.answer_queued_isready(session)?;
+    fn refuse(&mut self, mut limits: Limits) {
+        self.answer_queued_isready();
         while (limits.infinite || limits.ponder) && !self.must_stop(&limits) {
-            let line = self.open_input().recv().ok();
-            limits.ponder &= self.hear(line, true, session)? != Heard::PonderHit;
+            select_biased! {
+                recv(self.deserted) -> _ => self.wind_up(),
+                recv(self.open_input()) -> line => {
+                    limits.ponder &= self.hear(line.ok(), true) != Heard::PonderHit;
+                }
+            }
         }
-        session.output.say(NO_MOVE)
+        self.session.output.say(NO_MOVE);
     }
 
-    /// Prints a chore until it ends.
-    fn attend(&mut self, chore: &Chore, session: &mut Session) -> io::Result<()> {
+    /// Prints a chore until it ends, no faster than the client reads.
+    fn attend(&mut self, chore: &Chore) {
         self.after_chore = true;
         loop {
-            let grace_ends = self.quit_at.filter(|_| chore.endless && !self.stopping);
+            let client = &self.session.output.client;
+            self.stopping |= self.quit_at.is_some_and(|quit| {
+                (chore.endless && quit.elapsed() >= PERFT_GRACE) || client.is_ignored_since(quit)
+            });
             if self.stopping {
                 chore.stop();
             }
+            let paused = client.is_backed_up() && !self.stopping;
+            let lines = if paused { never() } else { chore.lines.clone() };
             select_biased! {
+                recv(self.deserted) -> _ => self.wind_up(),
                 recv(self.open_input()) -> line => {
-                    self.hear(line.ok(), false, session)?;
+                    self.hear(line.ok(), false);
                 }
-                recv(grace_ends.map_or_else(never, |quit| at(quit + PERFT_GRACE))) -> _ => {
-                    self.stopping = true;
-                }
-                recv(chore.lines) -> line => match line {
-                    Ok(Ok(line)) => session.output.say(line)?,
-                    Ok(Err(cause)) => session.output.error(cause)?,
-                    Err(_) => return Ok(()),
+                recv(lines) -> line => match line {
+                    Ok(Ok(line)) => self.session.output.say(line),
+                    Ok(Err(cause)) => self.session.output.error(cause),
+                    Err(_) => return,
                 },
+                default(CHORE_POLL) => {}
             }
         }
     }
@@ -169,37 +193,51 @@ impl Schedule {
     }
 
     /// Deals with a line, or the end of input, that came while a task was running.
-    fn hear(
-        &mut self,
-        line: Option<InputLine>,
-        searching: bool,
-        session: &mut Session,
-    ) -> io::Result<Heard> {
+    fn hear(&mut self, line: Option<InputLine>, searching: bool) -> Heard {
         let Some(line) = line else {
             self.input = None;
-            return Ok(Heard::Other);
+            return Heard::Other;
         };
-        session.output.heard(&line.text)?;
-        match Command::parse(&line) {
-            Some(Command::Stop) => self.stopping = true,
-            Some(Command::PonderHit) => return Ok(self.ponder_hit()),
-            Some(Command::IsReady) if searching => session.output.say("readyok")?,
-            Some(Command::Quit) => {
-                (self.input, self.quit_at) = (None, Some(Instant::now()));
+        self.session.output.heard(&line.text);
+        match UciCommand::parse(&line) {
+            Some(UciCommand::Stop) => self.stopping = true,
+            Some(UciCommand::PonderHit) => return self.ponder_hit(),
+            Some(UciCommand::IsReady) if searching => self.session.output.say("readyok"),
+            Some(UciCommand::Quit) => {
+                self.quit();
                 if searching {
-                    // Nobody is left to read a chore's output, but `Save Hash` must not be lost.
-                    self.queue.retain(|command| !command.is_chore());
+                    self.drop_chores();
                 }
             }
             command => self.queue.extend(command),
         }
-        Ok(Heard::Other)
+        Heard::Other
+    }
+
+    fn quit(&mut self) {
+        (self.input, self.quit_at) = (None, Some(Instant::now()));
+    }
+
+    /// Nobody is left to read a chore's output, but `Save Hash` must not be lost.
+    fn drop_chores(&mut self) {
+        self.queue.retain(|command| !command.is_chore());
+    }
+
+    /// The client has gone. What it had already sent counts, as if `stop` and `quit` followed.
+    fn wind_up(&mut self) {
+        for _ in 0..self.input.as_ref().map_or(0, Receiver::len) {
+            let line = self.input.as_ref().and_then(|input| input.try_recv().ok());
+            self.hear(line, false);
+        }
+        (self.deserted, self.stopping) = (never(), true);
+        self.quit();
+        self.drop_chores();
     }
 
     /// A `ponderhit` is meant for the latest `go`, which may still be in the queue.
     fn ponder_hit(&mut self) -> Heard {
         for command in self.queue.iter_mut().rev() {
-            if let Command::Go(go) = command {
+            if let UciCommand::Go(go) = command {
                 go.limits.ponder = false;
                 return Heard::Other;
             }
@@ -208,12 +246,11 @@ impl Schedule {
     }
 
     /// An `isready` that waited behind a chore must not go on to wait behind a search.
-    fn answer_queued_isready(&mut self, session: &mut Session) -> io::Result<()> {
+    fn answer_queued_isready(&mut self) {
         if std::mem::take(&mut self.after_chore) {
             let before = self.queue.len();
-            self.queue.retain(|command| *command != Command::IsReady);
-            (self.queue.len()..before).try_for_each(|_| session.output.say("readyok"))?;
+            self.queue.retain(|command| *command != UciCommand::IsReady);
+            (self.queue.len()..before).for_each(|_| self.session.output.say("readyok"));
         }
-        Ok(())
     }
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::process::{Child, ChildStdin, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use jadoube::Game;
 
@@ -33,6 +33,16 @@ pub fn game(position: &str, chess960: bool) -> Game {
     let mut game = Game::from_fen(&fen, chess960).unwrap();
     moves.split_whitespace().for_each(|mv| game.play_uci(mv).unwrap());
     game
+}
+
+/// Waits for something that is bound to happen.
+#[track_caller]
+pub fn eventually(mut has_happened: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !has_happened() {
+        assert!(start.elapsed() < PATIENCE, "the program hangs");
+        thread::sleep(Duration::from_millis(5));
+    }
 }
 
 /// A finished run.

@@ -82,7 +82,7 @@ fn a_folder_that_is_filled_later_is_found_and_nothing_is_said_twice() {
             fs::write(folder.path().join(format!("K{piece}vK.{extension}")), [0; 80]).unwrap();
         }
     }
-    assert_eq!(engine.sync(&again), ["info string found 10 Syzygy files, for up to 3 men"]);
+    assert_eq!(engine.sync(&again), ["info string found 10 Syzygy files, for up to 3 pieces"]);
     assert_eq!(engine.sync(&again), [""; 0]);
 }
 
@@ -133,6 +133,24 @@ fn a_damaged_file_is_named_once_and_play_goes_on() {
 
 #[test]
 #[ignore = "needs the tables in JADOUBE_TEST_DATA"]
+fn a_file_that_is_spoilt_before_its_first_use_is_named_once() {
+    let position = "fen 8/8/8/Q7/3K4/1k6/2r5/8 w - - 0 1";
+    for length in [Some(0), Some(10_000), None] {
+        let folder = copy_of_tables(|_| true);
+        let (mut engine, _) = engine_with(folder.path());
+        let path = folder.path().join("KQvKR.rtbw");
+        match length {
+            Some(length) => fs::write(&path, &fs::read(&path).unwrap()[..length]).unwrap(),
+            None => fs::remove_file(path).unwrap(),
+        }
+        let reply = engine.search(position, "depth 8");
+        assert!(matches!(reply.errors()[..], [line] if line.contains("KQvKR.rtbw")), "{reply:?}");
+        assert_eq!(engine.search(position, "depth 8").errors(), [""; 0]);
+    }
+}
+
+#[test]
+#[ignore = "needs the tables in JADOUBE_TEST_DATA"]
 fn a_partial_set_still_promotes_and_mates() {
     let fen = "8/5P1k/5K2/8/8/8/8/8 w - - 0 1";
     for part in ["KPvK.", "KPvK.rtbw", ".rtbw"] {
@@ -164,12 +182,12 @@ fn multipv_shows_the_draws_after_the_wins() {
 #[ignore = "needs the tables in JADOUBE_TEST_DATA"]
 fn the_tree_is_probed_up_to_the_limit() {
     let mut engine = engine_with_all_tables();
-    let five_men = "fen 8/8/8/3k4/8/8/1n2P3/1R2K3 w - - 0 1";
-    let reply = engine.search(five_men, "depth 6");
+    let five_pieces = "fen 8/8/8/3k4/8/8/1n2P3/1R2K3 w - - 0 1";
+    let reply = engine.search(five_pieces, "depth 6");
     assert!(says_win(&reply) && reply.number("tbhits") > Some(0), "{reply:?}");
 
     engine.set("SyzygyProbeLimit", 0);
-    for position in [five_men, PAWN_ENDING] {
+    for position in [five_pieces, PAWN_ENDING] {
         assert_eq!(engine.search(position, "depth 6").number("tbhits"), Some(0));
     }
 }

@@ -219,6 +219,16 @@ fn contempt_lowers_the_worth_of_a_draw_except_in_analysis() {
 }
 
 #[test]
+fn help_names_the_commands_and_runs_none_of_them() {
+    let mut engine = Uci::start();
+    let help = engine.sync("help");
+    assert!(help.iter().any(|line| line.contains("go depth")), "{help:?}");
+    assert_eq!(engine.sync("help go"), help);
+    // As an argument it is still the command line's help.
+    assert!(common::run(&["help", "perft"], "").stdout.contains("--fen"));
+}
+
+#[test]
 fn the_debug_log_has_both_directions() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("my log é.txt");
