@@ -8,7 +8,7 @@ use super::{Bound, Line, Move, Score, Wdl};
 use crate::board::{self, Board};
 use crate::cpu::SCALAR;
 use crate::eval::WdlModel;
-use crate::rules::Game;
+use crate::rules::{Game, dead};
 use crate::search::score::{self, TABLEBASE_WIN};
 use crate::search::{self, Job};
 use crate::tablebase::{self, RankedMove};
@@ -30,6 +30,8 @@ pub struct Root {
     pub earlier_keys: Vec<u64>,
     /// What the tablebases say of each move; empty if they say nothing.
     pub ranked: Vec<RankedMove>,
+    /// Whether the side to move, and then the other side, is proved unable ever to mate.
+    cannot_win: [bool; 2],
     notation: CastlingMode,
     model: WdlModel,
 }
@@ -48,6 +50,8 @@ impl Root {
                 .map(|position| Board::from_position(position).key())
                 .collect(),
             ranked: Vec::new(),
+            cannot_win: [position.turn(), !position.turn()]
+                .map(|side| dead::can_never_mate(position, side)),
             notation: position.castles().mode(),
             model,
         }
@@ -81,8 +85,9 @@ impl Root {
     }
 
     pub fn show_line(&self, line: &search::PvLine) -> Line {
-        let known = self.table_score(line);
-        let (score, wdl) = known.unwrap_or_else(|| self.show_score(line.score));
+        let is_dead = self.cannot_win == [true; 2];
+        let known = if is_dead { Some((Score::Cp(0), DRAWN)) } else { self.table_score(line) };
+        let (score, wdl) = known.unwrap_or_else(|| self.possible(self.show_score(line.score)));
         let bound = match line.bound {
             search::Bound::Lower if known.is_none() => Bound::Lower,
             search::Bound::Upper if known.is_none() => Bound::Upper,
@@ -108,6 +113,19 @@ impl Root {
             (tablebase::Wdl::Win, _) => Some((Score::Cp(TABLEBASE_CP), WON)),
             (tablebase::Wdl::Loss, _) => Some((Score::Cp(-TABLEBASE_CP), LOST)),
             _ => Some((Score::Cp(0), DRAWN)),
+        }
+    }
+
+    /// A side that can never mate is not ahead, and has no chance to win.
+    fn possible(&self, (score, wdl): (Score, Wdl)) -> (Score, Wdl) {
+        match (self.cannot_win, score) {
+            ([true, _], Score::Cp(cp)) => {
+                (Score::Cp(cp.min(0)), Wdl { win: 0, draw: wdl.draw + wdl.win, ..wdl })
+            }
+            ([_, true], Score::Cp(cp)) => {
+                (Score::Cp(cp.max(0)), Wdl { loss: 0, draw: wdl.draw + wdl.loss, ..wdl })
+            }
+            _ => (score, wdl),
         }
     }
 

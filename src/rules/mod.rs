@@ -3,6 +3,8 @@
 //! `notation` turns text into the move that was meant, `resolve` finds it among the legal moves,
 //! and `diagnose` gives the [`Reason`] when it is not there.
 
+mod blockade;
+pub mod dead;
 pub(crate) mod diagnose;
 mod ending;
 mod error;

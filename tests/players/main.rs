@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod dead;
 mod explain;
 mod play;
 #[cfg(unix)]

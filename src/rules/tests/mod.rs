@@ -1,5 +1,6 @@
 //! Tests of the rules, with shakmaty and the tablebases as oracles.
 
+mod dead;
 mod fen;
 mod game;
 mod notation;
