@@ -43,9 +43,9 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Play a game against the engine, in the terminal
-    Play(play::Args),
-    /// Explain a position, or why a move is legal or not
-    Explain(explain::Args),
+    Play(play::PlayArgs),
+    /// Explain a position, or whether a move is legal and what it leads to
+    Explain(explain::ExplainArgs),
     /// Make networks: self-play, training, and the whole loop
     #[cfg(feature = "lab")]
     Lab(lab::Args),

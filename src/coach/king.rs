@@ -32,7 +32,7 @@ pub fn ways_out(position: &Chess) -> WaysOut {
     ways
 }
 
-/// Where the man that `m` captures stands.
+/// Where the piece that `m` captures stands.
 pub fn victim(m: Move) -> Option<Square> {
     match m {
         Move::EnPassant { from, to } => Some(diagnose::passed_square(from, to)),
@@ -50,14 +50,14 @@ pub fn barred_flights(position: &Chess) -> Vec<(Square, Reason)> {
 /// The king of `color`.
 pub fn king(position: &Chess, color: Color) -> PlacedPiece {
     let square = position.board().king_of(color).expect("a position has both kings");
-    PlacedPiece { color, role: shakmaty::Role::King, square }
+    PlacedPiece { color, role: Role::King, square }
 }
 
-/// A man that alone shields its king from an enemy piece.
+/// A piece that alone shields its king from an enemy piece.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Pin {
-    /// The shield.
-    pub man: PlacedPiece,
+    /// The pinned piece.
+    pub shield: PlacedPiece,
     /// The enemy piece.
     pub by: PlacedPiece,
 }
@@ -68,7 +68,8 @@ pub fn pins(position: &Chess, color: Color) -> Vec<Pin> {
     let aiming = board.attacks_to(king, !color, Bitboard::EMPTY) & board.sliders();
     let pin = |by: PlacedPiece| {
         let shield = (attacks::between(king, by.square) & board.occupied()).single_square()?;
-        PlacedPiece::at(board, shield).filter(|man| man.color == color).map(|man| Pin { man, by })
+        let shield = PlacedPiece::at(board, shield).filter(|shield| shield.color == color)?;
+        Some(Pin { shield, by })
     };
     PlacedPiece::all(board, aiming).into_iter().filter_map(pin).collect()
 }

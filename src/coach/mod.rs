@@ -1,11 +1,13 @@
 //! Chess for people, as typed values. Nothing here prints.
 
 pub mod analyst;
+pub mod appraisal;
 pub mod cause;
 pub mod explain;
 pub mod judge;
 pub mod king;
 pub mod play;
+pub mod purpose;
 pub mod review;
 pub mod suite;
 #[cfg(test)]

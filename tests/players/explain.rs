@@ -1,5 +1,7 @@
 use crate::assert_says;
 use crate::common::{Uci, run};
+use crate::dead::WALL;
+use crate::lesson::SCHOLARS;
 
 fn explain(fen: &str) -> String {
     let ran = run(&["explain", fen, "--nodes", "2000"], "");
@@ -22,7 +24,7 @@ fn a_move_is_legal_or_illegal_and_both_are_answers() {
             "illegal: the knight on c3 is pinned by the bishop on a5",
         ),
     ] {
-        let ran = run(&["explain", fen, text], "");
+        let ran = run(&["explain", fen, text, "--nodes", "2000"], "");
         assert_eq!(ran.status, 0);
         assert_eq!(ran.stdout.starts_with("legal: "), !answer.starts_with("illegal"));
         assert_says(&ran.stdout, &[answer]);
@@ -41,6 +43,9 @@ fn bad_input_is_an_error_that_names_its_cause() {
     for (args, status, cause) in [
         (&["8/8/8/8/8/8/8/K7 w"][..], 1, "king"),
         (&["startpos", "castle!"], 1, "cannot read 'castle!'"),
+        (&["1. e4 e5 2. Ke3"], 1, "White's move 2: illegal move Ke3"),
+        (&["hello"], 1, "neither a FEN nor moves"),
+        (&[""], 1, "empty"),
         (&["k7/8/8/8/8/8/8/K7", "w", "-", "-"], 2, "in quotes"),
     ] {
         let ran = run(&[&["explain"], args].concat(), "");
@@ -125,4 +130,62 @@ fn a_rule_is_not_blamed_or_offered_where_it_does_not_apply() {
     for draw in ["7k/8/8/8/8/8/8/1NN3K1 w", "k7/8/8/8/8/8/P7/K1B5 w"] {
         assert!(!explain(draw).contains("is winning"), "{draw}");
     }
+}
+
+#[test]
+fn a_legal_move_gets_its_consequence_on_a_later_line() {
+    for (position, text, consequence) in [
+        (SCHOLARS, "Nf6", "Nf6 is a blunder. It allows mate in 1: Qxf7#.\nBetter is "),
+        (SCHOLARS, "g6", "stops the threat of Qxf7#"),
+        ("e4 e5 Nf3 d6 d4 Nf6", "Ba6", "hangs the bishop on a6"),
+        ("e4 e5", "Nf3", "attacks the pawn on e5 and develops the knight"),
+        ("e4 e5 Nf3 Nc6 Bb5 a6 Bxc6", "dxc6", "recaptures on c6"),
+        ("k7/8/2K5/8/8/8/8/7R w", "Kb6", "forces mate in 2 (Kb6 Kb8 Rh8#)"),
+        // A mate is named even when the game was lost anyway.
+        ("6k1/8/5K2/8/8/8/8/1Q6 b", "Kf8", "Qb8#"),
+        ("7k/8/6K1/8/8/8/8/5Q2 w", "Qf2", "Better is Qf8#"),
+        ("4k3/8/8/4K3/4P3/8/8/8 w", "Ke6", "takes the opposition"),
+        (WALL, "Be2", "the position is dead"),
+    ] {
+        let ran = run(&["explain", position, text, "--nodes", "30000"], "");
+        let (first, rest) = ran.stdout.split_once('\n').unwrap();
+        assert!(first.starts_with("legal: "), "{first}");
+        assert_says(rest, &[consequence]);
+    }
+}
+
+#[test]
+fn moves_from_the_start_stand_for_a_fen() {
+    let fen = explain("rnbqkbnr/pppp1ppp/8/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R b KQkq - 1 2");
+    let facts = fen.split_once("Verdict").unwrap().0;
+    for moves in ["1. e4 e5 2. Nf3", "1.e4 1...e5 2.Nf3 1/2-1/2", "startpos moves e2e4 e7e5 g1f3"] {
+        assert_says(&explain(moves), &[facts]);
+    }
+    assert_says(&explain(&"Nf3 Nf6 Ng1 Ng8 ".repeat(2)), &["three times, so White may claim"]);
+}
+
+#[test]
+fn a_dead_position_is_a_draw_and_gets_no_verdict() {
+    let text = explain(WALL);
+    assert_says(&text, &["dead position", "drawn (FIDE 5.2.2)", "pawns are locked"]);
+    assert!(!text.contains("Verdict"), "{text}");
+    let one_sided = explain("2b1k1b1/8/3B4/1p1p1p1p/1P1P1P1P/8/8/4K3 w");
+    assert_says(&one_sided, &["Black can never mate"]);
+}
+
+#[test]
+fn classic_draws_are_named_and_pawn_rules_are_left_to_pawn_endings() {
+    for (fen, words) in [
+        ("8/8/8/4k3/8/8/8/1N2K1N1 w", "Two knights cannot force mate"),
+        ("7k/8/8/7P/7P/8/4B3/4K3 w", "The wrong bishop"),
+        ("k7/8/K7/P7/8/8/8/8 w", "A rook's pawn"),
+        ("1K1k4/1P6/8/8/8/8/r7/2R5 w", "Verdict"),
+        ("8/8/8/4k3/8/4K3/8/7R w", "Verdict"),
+    ] {
+        let text = explain(fen);
+        assert_says(&text, &[words]);
+        assert!(!text.contains("of the square") && !text.contains("opposition"), "{text}");
+    }
+    assert!(!explain("7k/8/8/7P/8/8/3B4/4K3 w").contains("wrong bishop"));
+    assert!(!explain("7k/8/5NK1/4N3/8/8/8/8 w").contains("it is a draw"));
 }

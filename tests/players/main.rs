@@ -4,6 +4,7 @@
 mod common;
 mod dead;
 mod explain;
+mod lesson;
 mod play;
 #[cfg(unix)]
 mod terminal;

@@ -8,6 +8,7 @@ use jadoube::Game;
 
 use crate::assert_says;
 use crate::common::{jadoube, run, run_command};
+use crate::dead::WALL;
 
 pub const BACK_RANK: &str = "6k1/5ppp/8/8/8/8/8/R5K1 w - - 0 1";
 /// Each round of checks gets forced replies, and returns to this position.
@@ -64,7 +65,7 @@ pub fn play(args: &[&str], input: &str) -> Played {
     assert_eq!((ran.status, ran.stderr.as_str()), (0, ""));
     assert!(ran.stdout.is_ascii() || !input.is_ascii(), "piped output is plain");
     assert!(!ran.stdout.contains('\x1b'), "piped output is plain");
-    Played { screen: ran.stdout, pgn: fs::read_to_string(path).unwrap() }
+    Played { screen: ran.stdout, pgn: fs::read_to_string(path).unwrap_or_default() }
 }
 
 #[test]
@@ -82,6 +83,8 @@ fn automatic_draws_end_the_game() {
         ("7k/8/8/8/8/8/8/K4Q2 w", "Qf7", "stalemate"),
         ("7k/8/8/8/8/8/1r6/K7 w", "Kxb2", "insufficient material"),
         ("7k/8/8/8/8/8/8/KR6 w - - 149 99", "Rb2", "the 75-move rule"),
+        (WALL, "", "a dead position"),
+        ("4k3/8/8/p1p1p1p1/P1P1P1n1/7P/8/4K3 w", "hxg4", "a dead position"),
         (PERPETUAL, &ROUND.repeat(4), "fivefold repetition"),
     ] {
         play(&["--fen", fen], input).ends("1/2-1/2", "normal", &format!("Draw by {words}"));
@@ -100,8 +103,11 @@ fn draws_are_claimed_now_or_with_a_move() {
 
 #[test]
 fn an_offer_is_taken_by_the_loser_and_declined_by_the_winner() {
-    play(&["--fen", BACK_RANK], "draw").ends("1/2-1/2", "normal", "Draw by agreement");
-    play(&["--fen", "k7/8/1K6/8/8/8/8/7R b"], "draw").ends("*", "unterminated", "declines");
+    let rook = "8/8/8/3k4/8/8/8/KR6";
+    let offer = |turn, input| play(&["--fen", &format!("{rook} {turn}")], input);
+    offer("w", "Rb2\ndraw").ends("1/2-1/2", "normal", "Draw by agreement");
+    offer("b", "Ke5\ndraw").ends("*", "unterminated", "declines");
+    offer("w", "draw\ndraw Rb2").ends("*", "unterminated", "only after both players have moved");
     play(&["--fen", BACK_RANK], "draw Ra8").ends("1-0", "normal", "checkmate");
 }
 
@@ -109,8 +115,9 @@ fn an_offer_is_taken_by_the_loser_and_declined_by_the_winner() {
 fn resigning_loses_unless_the_engine_cannot_mate() {
     play(&[], "e4\nresign").ends("0-1", "normal", "White resigns. Black wins.");
     play(&["--colour", "black"], "resign").ends("1-0", "normal", "Black resigns");
-    // In the second, the only move takes the queen.
-    for fen in ["7k/8/8/8/8/8/8/KR6 w", "k7/8/8/8/8/8/6q1/7K w"] {
+    // In the second the only move takes the queen, and in the third the bishops are walled in.
+    let walled = "2b1k1b1/8/3B4/1p1p1p1p/1P1P1P1P/8/8/4K3 w";
+    for fen in ["7k/8/8/8/8/8/8/KR6 w", "k7/8/8/8/8/P7/6q1/7K w", walled] {
         play(&["--fen", fen], "resign").ends("1/2-1/2", "normal", "cannot mate");
     }
 }
@@ -130,7 +137,7 @@ fn an_illegal_move_is_explained_and_asked_again() {
 fn commands_answer_without_moving() {
     let played = play(
         &["--fen", BACK_RANK, "--elo", "400"],
-        "help\nhint\nmoves g1\nmoves f7\nfen\nflip\nundo\nquit\nRa8",
+        "help\nhint\nmoves g1\nmoves f7\nfen\nflip\nundo\nresign\nRa8",
     );
     assert_says(
         &played.screen,
@@ -153,7 +160,7 @@ fn undo_takes_back_a_move_and_its_reply() {
 
 #[test]
 fn chess960_starts_from_a_shuffled_position_and_castles_its_own_way() {
-    assert_says(&play(&["--chess960"], "").pgn, &["[Variant \"Chess960\"]", "[FEN \""]);
+    assert_says(&play(&["--chess960"], "resign").pgn, &["[Variant \"Chess960\"]", "[FEN \""]);
     let played = play(&["--chess960", "--fen", "k7/8/8/8/8/8/8/1K5R w K"], "b1h1");
     assert_eq!(played.moves()[0], "O-O");
 }
@@ -200,6 +207,31 @@ fn games_are_added_to_the_days_file_and_an_empty_one_leaves_none() {
     assert_says(&play("Ra8"), &["1. Ra8#", "Saved in jadoube-"]);
     play("resign");
     assert_says(&saved(), &["[Result \"1-0\"]", "[Result \"0-1\"]"]);
+}
+
+#[test]
+fn a_game_with_no_moves_and_no_result_is_not_stored() {
+    for input in ["", "quit", "e4\nundo\nquit"] {
+        assert_eq!(play(&[], input).pgn, "");
+    }
+}
+
+#[test]
+fn processes_that_share_a_file_each_leave_one_finished_game() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("games.pgn");
+    let input = ROUND.repeat(4);
+    std::thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| {
+                let args = ["play", "--depth", "1", "--fen", PERPETUAL, "--pgn"];
+                assert_eq!(run_command(jadoube().args(args).arg(&path), &input).status, 0);
+            });
+        }
+    });
+    let games = fs::read_to_string(&path).unwrap();
+    assert_eq!(["[Event ", "[Result \"1/2-1/2\"]"].map(|tag| games.matches(tag).count()), [4, 4]);
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 }
 
 #[test]

@@ -99,8 +99,10 @@ fn a_game_is_played_to_mate_in_colour() {
         .answer("\n1. ", "Kb7\n")
         .answer("kings may not touch", "kb6\n")
         .answer("\n2. ", "♖h8\n")
+        .answer("Review the game? (yes, no) ", "y\n")
         .finish();
     assert!(status.success());
+    assert_says(&played.screen, &["White: accuracy"]);
     assert_eq!(played.ends("1-0", "normal", "checkmate").moves(), ["Kb6", "Kb8", "Rh8#"]);
     assert_says(&played.screen, &["48;5;184m ♖ ", "48;5;203m ♚ "]);
 }
@@ -128,5 +130,10 @@ fn a_flag_falls_unprompted_and_loses_only_to_a_side_that_can_mate() {
     let wait = |fen| Terminal::play(&["--clock", "0.002", "--fen", fen], "").finish().0;
     wait(BACK_RANK).ends("0-1", "time forfeit", "White has run out of time. Black wins.");
     wait("7k/8/8/8/8/8/8/KR6 w").ends("1/2-1/2", "time forfeit", "Black cannot mate");
+    wait("2b1k1b1/8/3B4/1p1p1p1p/1P1P1P1P/8/8/4K3 w").ends(
+        "1/2-1/2",
+        "time forfeit",
+        "cannot mate",
+    );
     wait("6nk/8/8/8/8/8/P7/K7 w").ends("0-1", "time forfeit", "Black wins");
 }

@@ -1,28 +1,24 @@
 //! `jadoube play`: a game against the engine, in the terminal.
 
-mod arbiter;
-mod clock;
 mod command;
-mod end;
-mod opponent;
-mod scoresheet;
+mod dialogue;
 mod screen;
-mod session;
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::path::{Path, PathBuf};
 
-use shakmaty::{Color, Position};
+use shakmaty::Color;
 
-use super::Result;
-use super::args::{EngineArgs, LimitArgs};
+use super::args::{EncodingArgs, EngineArgs, LimitArgs};
+use super::{Error, Result};
+use crate::coach::play::{self, Archive, Lesson, Opponent, Scoresheet, Terms, TimeControl};
+use crate::formats::pgn::{PgnGame, PgnReader};
 use crate::rules::Game;
-use clock::TimeControl;
-use opponent::Opponent;
-use scoresheet::Scoresheet;
-use session::Session;
+pub use command::without_number;
+use screen::Screen;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct PlayArgs {
     /// The engine's strength, from 400 up [default: full strength]
     #[arg(long, value_name = "N")]
     elo: Option<u32>,
@@ -41,9 +37,17 @@ pub struct Args {
     /// Play by the over-the-board rules on touched pieces and illegal moves
     #[arg(long)]
     touch_move: bool,
-    /// Add the game to this PGN file [default: jadoube-<date>.pgn]
+    /// Be told why a move is a blunder, and offered to take it back
+    #[arg(long)]
+    coach: bool,
+    /// Go on with the last unfinished game of this PGN file, with its sides, strength and clocks
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["fen", "chess960"])]
+    resume: Option<PathBuf>,
+    /// Add the game to this PGN file [default: that of --resume, or jadoube-<date>.pgn]
     #[arg(long, value_name = "OUT")]
     pgn: Option<PathBuf>,
+    #[command(flatten)]
+    text: EncodingArgs,
     #[command(flatten)]
     limits: LimitArgs,
     #[command(flatten)]
@@ -57,52 +61,49 @@ enum Colour {
     Random,
 }
 
-pub fn run(args: Args) -> Result {
-    let game = match (args.fen.as_deref().map(str::trim), args.chess960) {
-        (None, true) => Game::from_fen(&random_chess960(&mut fastrand::Rng::new()), true)?,
-        (None, false) => Game::new(),
-        (Some("startpos"), chess960) => Game::from_fen(&Game::new().fen(), chess960)?,
-        (Some(fen), true) => Game::from_fen(fen, true)?,
-        (Some(fen), false) => Game::from_fen_of_either_kind(fen)?,
+pub fn run(args: PlayArgs) -> Result {
+    let record = match &args.resume {
+        Some(path) => args.saved_game(path)?,
+        None => Scoresheet::blank(args.first_position()?),
     };
+    let saved = Terms::of(&record);
     let player = match args.colour {
-        None => game.position().turn(),
+        None => saved.player,
         Some(Colour::White) => Color::White,
         Some(Colour::Black) => Color::Black,
         Some(Colour::Random) => Color::from_white(fastrand::bool()),
     };
+    let (elo, control) = (args.elo.or(saved.elo), args.clock.or(saved.control));
+    let terms = Terms { player, elo, control, touch_move: args.touch_move, coached: args.coach };
+
     let engine = args.engine.engine(args.engine.threads.unwrap_or(1))?;
-    let opponent = Opponent::new(engine, args.elo, args.limits.limits())?;
-    let sheet = Scoresheet::open(args.pgn, &game, player, args.elo, args.clock)?;
-    Session::new(game, player, opponent, sheet, args.clock, args.touch_move)?.run()
-}
-
-/// The FEN of one of the 960 first positions, each as likely as another.
-fn random_chess960(rng: &mut fastrand::Rng) -> String {
-    let mut rank = *b"rnbqkbnr";
-    loop {
-        rng.shuffle(&mut rank);
-        let files = |letter| (0..8).filter(|&file| rank[file] == letter).collect::<Vec<usize>>();
-        let (bishops, rooks, king) = (files(b'b'), files(b'r'), files(b'k')[0]);
-        if bishops[0] % 2 != bishops[1] % 2 && (rooks[0]..rooks[1]).contains(&king) {
-            let black: String = rank.into_iter().map(char::from).collect();
-            return format!("{black}/pppppppp/8/8/8/8/PPPPPPPP/{} w KQkq", black.to_uppercase());
-        }
+    let opponent = Opponent::new(engine, elo, Screen::is_terminal(), args.limits.limits())
+        .map_err(|error| Error::usage(format_args!("--elo: {error}")))?;
+    let named = args.pgn.or(args.resume).map(Archive::new);
+    if let Some(archive) = &named {
+        archive.probe().map_err(|error| Error::file(archive.path(), error))?;
     }
+    let is_named = named.is_some();
+    let sheet = Scoresheet::new(record, terms, named.unwrap_or_else(Archive::of_today));
+    dialogue::run(Lesson::new(terms, opponent, sheet)?, terms, is_named)
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+impl PlayArgs {
+    fn first_position(&self) -> Result<Game> {
+        Ok(match (self.fen.as_deref().map(str::trim), self.chess960) {
+            (None, true) => {
+                Game::from_fen(&play::random_chess960(&mut fastrand::Rng::new()), true)?
+            }
+            (None, false) => Game::new(),
+            (Some("startpos"), chess960) => Game::from_fen(&Game::new().fen(), chess960)?,
+            (Some(fen), true) => Game::from_fen(fen, true)?,
+            (Some(fen), false) => Game::from_fen_of_either_kind(fen)?,
+        })
+    }
 
-    #[test]
-    fn there_are_960_first_positions_and_each_may_castle_both_ways() {
-        let mut rng = fastrand::Rng::with_seed(1);
-        let fens: std::collections::HashSet<_> =
-            (0..15_000).map(|_| random_chess960(&mut rng)).collect();
-        assert_eq!(fens.len(), 960);
-        for fen in fens {
-            assert!(Game::from_fen(&fen, true).unwrap().fen().starts_with(&fen));
-        }
+    fn saved_game(&self, path: &Path) -> Result<PgnGame> {
+        let file = File::open(path).map_err(|error| Error::file(path, error))?;
+        let games = PgnReader::with_encoding(file, self.text.encoding).map_err(Into::into);
+        games.and_then(play::unfinished_game).map_err(|error| Error::file(path, error))
     }
 }

@@ -15,7 +15,7 @@ use crate::rules::words::excerpt;
 use crate::uci::input::{self, InputLine};
 
 /// What came of asking the player.
-pub enum Answer {
+pub enum Typed {
     Line(String),
     TooLate,
     EndOfInput,
@@ -27,8 +27,6 @@ pub struct Screen {
     style: Style,
     /// Read on a thread, so that a flag can fall while the player thinks.
     input: Receiver<InputLine>,
-    /// Whether what the player types already appears in the output.
-    is_echoed: bool,
 }
 
 impl Screen {
@@ -36,8 +34,12 @@ impl Screen {
         let (sender, input) = crossbeam_channel::bounded(0);
         let read = move || input::lines(io::stdin().lock()).try_for_each(|line| sender.send(line));
         thread::Builder::new().name("input".into()).spawn(read)?;
-        let is_echoed = io::stdin().is_terminal() && io::stdout().is_terminal();
-        Ok(Self { view, style: Style::detect(), input, is_echoed })
+        Ok(Self { view, style: Style::detect(), input })
+    }
+
+    /// Whether a person sits at it. What is typed then already appears in the output.
+    pub fn is_terminal() -> bool {
+        io::stdin().is_terminal() && io::stdout().is_terminal()
     }
 
     /// Prints sentences.
@@ -52,7 +54,7 @@ impl Screen {
 
     /// On a terminal, shows that the engine is busy, until the next line takes that place.
     pub fn thinking(&self) -> io::Result<()> {
-        if self.is_echoed {
+        if Self::is_terminal() {
             write!(io::stdout(), "Thinking...\r")?;
         }
         io::stdout().flush()
@@ -74,7 +76,7 @@ impl Screen {
     }
 
     /// Shows `prompt` and waits for a line, until `deadline` at the latest.
-    pub fn ask(&self, prompt: &str, deadline: Option<Instant>) -> io::Result<Answer> {
+    pub fn ask(&self, prompt: &str, deadline: Option<Instant>) -> io::Result<Typed> {
         write!(io::stdout(), "{prompt}")?;
         io::stdout().flush()?;
         let received = match deadline {
@@ -82,16 +84,16 @@ impl Screen {
             None => self.input.recv().map_err(RecvTimeoutError::from),
         };
         match &received {
-            Ok(_) if self.is_echoed => {}
+            Ok(_) if Self::is_terminal() => {}
             Ok(line) => self.say(excerpt(&line.text))?,
             Err(_) => self.say("")?,
         }
         Ok(match received {
-            _ if deadline.is_some_and(|deadline| Instant::now() >= deadline) => Answer::TooLate,
-            Ok(line) if line.too_long => Answer::Line(excerpt(&line.text)),
-            Ok(line) => Answer::Line(line.text),
-            Err(RecvTimeoutError::Timeout) => Answer::TooLate,
-            Err(RecvTimeoutError::Disconnected) => Answer::EndOfInput,
+            _ if deadline.is_some_and(|deadline| Instant::now() >= deadline) => Typed::TooLate,
+            Ok(line) if line.too_long => Typed::Line(excerpt(&line.text)),
+            Ok(line) => Typed::Line(line.text),
+            Err(RecvTimeoutError::Timeout) => Typed::TooLate,
+            Err(RecvTimeoutError::Disconnected) => Typed::EndOfInput,
         })
     }
 }

@@ -5,7 +5,7 @@
 
 mod find;
 mod kind;
-mod material;
+pub(super) mod material;
 mod tactic;
 #[cfg(test)]
 mod tests;

@@ -6,7 +6,7 @@ use shakmaty::{Chess, Color, Move, Position, Rank, Role, Square, attacks};
 /// Any won position reaches its next pawn move within this many plies.
 pub const LONGEST_WAIT: u32 = 22;
 
-/// For each [`Men::index`], whether White wins.
+/// For each [`Placement::index`], whether White wins.
 static WINS: Lazy<Vec<bool>> = Lazy::new(solve);
 
 /// A position of king and pawn against king, far enough from the 50-move rule to ignore it.
@@ -14,7 +14,7 @@ static WINS: Lazy<Vec<bool>> = Lazy::new(solve);
 pub struct Kpk {
     /// The side with the pawn.
     pub strong: Color,
-    men: Men,
+    placement: Placement,
     strong_to_move: bool,
 }
 
@@ -29,23 +29,23 @@ impl Kpk {
         let pawn = board.pawns().single_square().filter(|_| board.occupied().count() == 3)?;
         let strong = board.color_at(pawn)?;
         let as_white = |square: Square| strong.fold_wb(square, square.flip_vertical());
-        let men = Men {
+        let placement = Placement {
             king: as_white(board.king_of(strong)?),
             pawn: as_white(pawn),
             defender: as_white(board.king_of(!strong)?),
         };
-        Some(Self { strong, men, strong_to_move: position.turn() == strong })
+        Some(Self { strong, placement, strong_to_move: position.turn() == strong })
     }
 
     /// Whether the pawn wins with best play.
     pub fn is_won(self) -> bool {
-        WINS[self.men.index(self.strong_to_move)]
+        WINS[self.placement.index(self.strong_to_move)]
     }
 
     /// Whether the pawn would win with the other side to move; `None` if a king is in check.
     pub fn is_won_after_pass(self) -> Option<bool> {
         let passed = Self { strong_to_move: !self.strong_to_move, ..self };
-        self.men.is_legal(true).then(|| passed.is_won())
+        self.placement.is_legal(true).then(|| passed.is_won())
     }
 
     /// Whether the legal move `m` leaves the result of `position` as it is.
@@ -64,13 +64,13 @@ impl Kpk {
 
 /// White's king and pawn, and Black's king.
 #[derive(Clone, Copy, Debug)]
-struct Men {
+struct Placement {
     king: Square,
     pawn: Square,
     defender: Square,
 }
 
-impl Men {
+impl Placement {
     fn index(self, white_to_move: bool) -> usize {
         let squares = [self.pawn, self.king, self.defender];
         squares.iter().fold(usize::from(white_to_move), |index, &s| 64 * index + usize::from(s))
@@ -119,12 +119,15 @@ fn mark_wins(pawn: Square, wins: &mut [bool]) -> bool {
     let mut found = false;
     for king in Square::ALL {
         for defender in Square::ALL {
-            let men = Men { king, pawn, defender };
+            let placement = Placement { king, pawn, defender };
             for white in [true, false] {
-                let index = men.index(white);
-                if !wins[index] && men.is_legal(white) {
-                    wins[index] =
-                        if white { men.white_has_a_win(wins) } else { men.black_must_lose(wins) };
+                let index = placement.index(white);
+                if !wins[index] && placement.is_legal(white) {
+                    wins[index] = if white {
+                        placement.white_has_a_win(wins)
+                    } else {
+                        placement.black_must_lose(wins)
+                    };
                     found |= wins[index];
                 }
             }

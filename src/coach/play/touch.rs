@@ -10,7 +10,7 @@ use crate::rules::resolve::{castling_meant, resolve};
 use crate::rules::words::{PlacedPiece, wing_name};
 use crate::rules::{Reason, diagnose};
 
-/// The men that the player to move has touched, in order.
+/// The pieces that the player to move has touched, in order.
 #[derive(Clone, Debug, Default)]
 pub struct Touches(Vec<PlacedPiece>);
 
@@ -19,11 +19,11 @@ pub struct Touches(Vec<PlacedPiece>);
 pub enum Duty {
     /// Nothing that was touched can move or be captured (4.5).
     Free,
-    /// Move this man (4.3.1, 4.4.3).
+    /// Move this piece (4.3.1, 4.4.3).
     Move(PlacedPiece),
-    /// Capture this man (4.3.2).
+    /// Capture this piece (4.3.2).
     Capture(PlacedPiece),
-    /// Capture the second man with the first (4.3.3).
+    /// Capture the second piece with the first (4.3.3).
     CaptureWith(PlacedPiece, PlacedPiece),
     /// Castle on this side (4.4.1).
     Castle(CastlingSide),
@@ -32,12 +32,12 @@ pub enum Duty {
 impl Duty {
     /// Whether `m` does what is owed.
     pub fn is_met_by(self, m: Move) -> bool {
-        let moves = |man: PlacedPiece| m.from() == Some(man.square);
-        let captures = |man: PlacedPiece| victim(m) == Some(man.square);
+        let moves = |piece: PlacedPiece| m.from() == Some(piece.square);
+        let captures = |piece: PlacedPiece| victim(m) == Some(piece.square);
         match self {
             Self::Free => true,
-            Self::Move(man) => moves(man),
-            Self::Capture(man) => captures(man),
+            Self::Move(piece) => moves(piece),
+            Self::Capture(piece) => captures(piece),
             Self::CaptureWith(own, other) => moves(own) && captures(other),
             Self::Castle(side) => m.castling_side() == Some(side),
         }
@@ -48,8 +48,8 @@ impl fmt::Display for Duty {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Free => f.write_str("you may make any legal move"),
-            Self::Move(man) => write!(f, "you must move {man}"),
-            Self::Capture(man) => write!(f, "you must capture {man}"),
+            Self::Move(piece) => write!(f, "you must move {piece}"),
+            Self::Capture(piece) => write!(f, "you must capture {piece}"),
             Self::CaptureWith(own, other) => write!(f, "you must capture {other} with {own}"),
             Self::Castle(side) => write!(f, "you must castle {}", wing_name(*side)),
         }
@@ -58,9 +58,9 @@ impl fmt::Display for Duty {
 
 impl Touches {
     /// Notes a deliberate touch.
-    pub fn add(&mut self, man: PlacedPiece) {
-        if !self.0.contains(&man) {
-            self.0.push(man);
+    pub fn add(&mut self, piece: PlacedPiece) {
+        if !self.0.contains(&piece) {
+            self.0.push(piece);
         }
     }
 
@@ -72,7 +72,7 @@ impl Touches {
     /// Whether `m` castles with a rook that was touched before the king (4.4.2).
     pub fn bars_castling(&self, m: Move) -> bool {
         let Move::Castle { king, rook } = m else { return false };
-        self.0.iter().take_while(|man| man.square != king).any(|man| man.square == rook)
+        self.0.iter().take_while(|piece| piece.square != king).any(|piece| piece.square == rook)
     }
 
     /// The legal moves that may still be played. There is one unless the game is over.
@@ -91,24 +91,28 @@ impl Touches {
     /// Each duty that applies if those before it cannot be met.
     fn duties(&self, position: &Chess) -> Vec<Duty> {
         let color = position.turn();
-        let first = |color| self.0.iter().copied().find(|man| man.color == color);
+        let first = |color| self.0.iter().copied().find(|piece| piece.color == color);
         let mut duties = Vec::new();
         if let (Some(own), Some(other)) = (first(color), first(!color)) {
             duties.push(Duty::CaptureWith(own, other));
         }
-        for (index, &man) in self.0.iter().enumerate() {
-            if let Some(&rook) = self.0.get(index + 1).filter(|&&next| could_castle(man, next))
-                && man.color == color
+        for (index, &piece) in self.0.iter().enumerate() {
+            if let Some(&rook) = self.0.get(index + 1).filter(|&&next| could_castle(piece, next))
+                && piece.color == color
             {
-                let side = CastlingSide::from_queen_side(rook.square < man.square);
+                let side = CastlingSide::from_queen_side(rook.square < piece.square);
                 if position.castles().rook(color, side) == Some(rook.square) {
                     duties.push(Duty::Castle(side));
                 }
                 // If the king cannot move either, the rook is not bound (4.4.3).
-                duties.push(Duty::Move(man));
+                duties.push(Duty::Move(piece));
                 break;
             }
-            duties.push(if man.color == color { Duty::Move(man) } else { Duty::Capture(man) });
+            duties.push(if piece.color == color {
+                Duty::Move(piece)
+            } else {
+                Duty::Capture(piece)
+            });
         }
         duties
     }
@@ -124,8 +128,8 @@ impl Touches {
 
 fn could_castle(king: PlacedPiece, rook: PlacedPiece) -> bool {
     let color = king.color;
-    let at_home = |man: PlacedPiece, role: Role| {
-        man.piece() == role.of(color) && man.square.rank() == color.backrank()
+    let at_home = |piece: PlacedPiece, role: Role| {
+        piece.piece() == role.of(color) && piece.square.rank() == color.backrank()
     };
     at_home(king, Role::King) && at_home(rook, Role::Rook)
 }
@@ -135,13 +139,13 @@ fn could_castle(king: PlacedPiece, rook: PlacedPiece) -> bool {
 pub enum Offence {
     /// A pawn left on the last rank. It becomes a queen, by this move (7.5.2).
     Unreplaced(Move),
-    /// An illegal move, in which these men were touched (7.5.1).
+    /// An illegal move, in which these pieces were touched (7.5.1).
     Moved(Vec<PlacedPiece>),
 }
 
 impl Offence {
     /// The offence of playing `text`, which is illegal for `reason`. There is none if the text
-    /// names no man that could have been moved, or fits two legal moves.
+    /// names no piece that could have been moved, or fits two legal moves.
     pub fn of(position: &Chess, text: &str, reason: &Reason) -> Option<Self> {
         let readings = notation::read(text)?;
         let is_at_fault =
@@ -161,28 +165,29 @@ impl Offence {
         let corner = color.fold_wb(corner, corner.flip_vertical());
         let rook = position.castles().rook(color, side).unwrap_or(corner);
         let rook =
-            PlacedPiece::at(position.board(), rook).filter(|man| man.piece() == color.rook());
+            PlacedPiece::at(position.board(), rook).filter(|piece| piece.piece() == color.rook());
         Self::Moved([king(position, color)].into_iter().chain(rook).collect())
     }
 
     fn step(position: &Chess, step: PieceMove, reason: &Reason) -> Option<Self> {
         match reason {
             Reason::Ambiguous { .. } | Reason::AlreadyThere { .. } => None,
-            Reason::NotYours { piece: man } => Some(Self::Moved(vec![*man])),
+            Reason::NotYours { piece } => Some(Self::Moved(vec![*piece])),
             Reason::PromotionMissing { .. } => {
                 let queening = Notation::Piece(PieceMove { promotion: Some(Role::Queen), ..step });
                 resolve(position, queening).ok().map(Self::Unreplaced)
             }
             _ => {
-                let is_at_fault = |&man: &PlacedPiece| {
-                    diagnose::fault(position, man, step.to, step.promotion).as_ref() == Some(reason)
+                let is_at_fault = |&piece: &PlacedPiece| {
+                    diagnose::fault(position, piece, step.to, step.promotion).as_ref()
+                        == Some(reason)
                 };
-                // When the text fits two men equally, neither is known to have been touched.
+                // When the text fits two pieces equally, neither is known to have been touched.
                 let mut movers =
                     diagnose::pieces_meant(position, step).ok()?.into_iter().filter(is_at_fault);
                 let mover = movers.next().filter(|_| movers.next().is_none());
                 let target = PlacedPiece::at(position.board(), step.to);
-                let captured = target.filter(|man| man.color != position.turn());
+                let captured = target.filter(|piece| piece.color != position.turn());
                 Some(Self::Moved(mover.into_iter().chain(captured).collect()))
             }
         }

@@ -9,7 +9,7 @@ use crate::rules::tests::properties::in_random_games;
 use crate::rules::words::PlacedPiece;
 
 #[test]
-fn blocks_block_and_pinned_men_stay_on_their_line() {
+fn blocks_block_and_pinned_pieces_stay_on_their_line() {
     in_random_games(5, |game, _| {
         let position: &Chess = game.position();
         let king = position.board().king_of(position.turn()).unwrap();
@@ -20,7 +20,7 @@ fn blocks_block_and_pinned_men_stay_on_their_line() {
             }
         }
         for pin in pins(position, position.turn()) {
-            for m in position.legal_moves().iter().filter(|m| m.from() == Some(pin.man.square)) {
+            for m in position.legal_moves().iter().filter(|m| m.from() == Some(pin.shield.square)) {
                 assert!(shakmaty::attacks::aligned(king, pin.by.square, m.to()));
             }
         }

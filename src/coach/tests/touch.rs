@@ -27,13 +27,13 @@ const CAPTURES: &str = "4k3/p7/8/3p4/4P3/2N5/8/R3K3 w";
 const CASTLES: &str = "4k3/8/8/8/8/8/8/R3K2R w KQ";
 
 #[test]
-fn the_first_own_man_that_can_move_must() {
+fn the_first_own_piece_that_can_move_must() {
     assert_eq!(duty(START, "a1 g1 e2"), "you must move the knight on g1");
     assert_eq!(duty(START, "a1 e7"), "you may make any legal move");
 }
 
 #[test]
-fn the_first_enemy_man_that_can_be_captured_must_be() {
+fn the_first_enemy_piece_that_can_be_captured_must_be() {
     assert_eq!(duty(CAPTURES, "e8 d5 a7"), "you must capture the pawn on d5");
     assert!(may_play("4k3/8/8/3pP3/8/8/8/4K3 w - d6", "d5", "exd6"));
     assert!(!may_play("4k3/8/8/3pP3/8/8/8/4K3 w - d6", "d5", "e6"));
@@ -73,14 +73,16 @@ fn rook_then_king_forbids_castling_on_that_side() {
 }
 
 #[test]
-fn an_illegal_move_touches_the_men_it_would_have_lifted() {
+fn an_illegal_move_touches_the_pieces_it_would_have_lifted() {
     let offence = |fen, text| {
         let game = game(fen, "");
         let Err(MoveError::Illegal(_, why)) = game.parse_move(text) else { panic!("{text}") };
         match Offence::of(game.position(), text, &why.0) {
             None => "nothing".to_owned(),
             Some(Offence::Unreplaced(m)) => game.san(m),
-            Some(Offence::Moved(men)) => men.iter().map(|man| man.square.to_string()).collect(),
+            Some(Offence::Moved(pieces)) => {
+                pieces.iter().map(|piece| piece.square.to_string()).collect()
+            }
         }
     };
     assert_eq!(offence(START, "e5"), "e2");

@@ -3,12 +3,15 @@
 use shakmaty::{Chess, Color, Position};
 
 use crate::formats::pgn::GameResult;
+use crate::rules::dead::{can_never_mate, is_dead};
 use crate::rules::words::player_name;
-use crate::rules::{DrawClaim, Ending};
+use crate::rules::{DrawClaim, Ending, Game};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum End {
     OnTheBoard(Ending),
+    /// Neither side can ever mate, though there is material enough (Article 5.2.2).
+    DeadPosition,
     Claimed(DrawClaim),
     Agreed,
     /// This side loses, unless the other cannot mate (Articles 5.1.2, 6.9 and 7.5.5).
@@ -16,31 +19,30 @@ pub enum End {
     Unfinished,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Forfeit {
     Resignation,
     Time,
     IllegalMoves,
 }
 
-/// The plies that are played through to see whether forced moves leave any way to mate.
-const LOOK_AHEAD: u32 = 4;
-
-fn may_mate(position: &Chess, side: Color, plies: u32) -> bool {
-    if position.is_checkmate() {
-        return position.turn() != side;
-    }
-    let leaves_hope =
-        |m| position.clone().play(m).is_ok_and(|next| may_mate(&next, side, plies - 1));
-    !position.has_insufficient_material(side)
-        && (plies == 0 || position.legal_moves().into_iter().any(leaves_hope))
-}
-
 impl End {
+    /// The end that `game` has come to, if nobody has to claim it.
+    pub fn on_the_board(game: &Game) -> Option<Self> {
+        // A last forced capture or stalemate is left to be played, so that the player sees it.
+        let is_last = |m| {
+            let mut next = game.as_at(game.plies());
+            next.push(m).is_ok() && next.outcome().is_some()
+        };
+        let has_play_left = || !game.position().legal_moves().into_iter().all(is_last);
+        let dead = || (is_dead(game.position()) && has_play_left()).then_some(Self::DeadPosition);
+        game.outcome().map(Self::OnTheBoard).or_else(dead)
+    }
+
     fn winner(self, position: &Chess) -> Option<Color> {
         match self {
             Self::OnTheBoard(ending) => ending.winner().map(|side| side.color()),
-            Self::Forfeit(loser, _) => may_mate(position, !loser, LOOK_AHEAD).then_some(!loser),
+            Self::Forfeit(loser, _) => (!can_never_mate(position, !loser)).then_some(!loser),
             _ => None,
         }
     }
@@ -67,6 +69,9 @@ impl End {
         match (self, self.winner(position).map(player_name)) {
             (Self::OnTheBoard(ending), Some(winner)) => format!("{winner} wins by {ending}."),
             (Self::OnTheBoard(ending), None) => format!("Draw by {ending}."),
+            (Self::DeadPosition, _) => {
+                "Draw by a dead position: no series of legal moves can lead to checkmate.".into()
+            }
             (Self::Claimed(claim), _) => format!("Draw claimed by {claim}."),
             (Self::Agreed, _) => "Draw by agreement.".into(),
             (Self::Forfeit(loser, forfeit), winner) => {

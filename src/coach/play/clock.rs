@@ -17,8 +17,14 @@ pub struct TimeControl {
 }
 
 impl TimeControl {
+    /// Reads PGN's `TimeControl` tag, if it gives one period.
+    pub fn from_tag(tag: &str) -> Option<Self> {
+        let (base, increment) = tag.split_once('+').unwrap_or((tag, "0"));
+        format!("{}+{increment}", base.parse::<f64>().ok()? / 60.0).parse().ok()
+    }
+
     /// What the opponent gains for an illegal move: two minutes, or one in rapid and blitz.
-    pub fn compensation(self) -> Duration {
+    fn compensation(self) -> Duration {
         let is_rapid = self.base + 60 * self.increment < Duration::from_secs(3600);
         Duration::from_secs(if is_rapid { 60 } else { 120 })
     }
@@ -95,8 +101,16 @@ impl Clocks {
         self.left[mover]
     }
 
-    pub fn add(&mut self, color: Color, time: Duration) {
-        self.left[color] += time;
+    /// Counts a move of an earlier sitting, after which the mover's clock showed `time`, if known.
+    pub fn restore(&mut self, mover: Color, time: Option<Duration>) {
+        self.earlier.push(self.left);
+        self.left[mover] = time.unwrap_or(self.left[mover]);
+    }
+
+    /// Gives `color` the time due for the other side's illegal move, and returns it.
+    pub fn compensate(&mut self, color: Color) -> Duration {
+        self.left[color] += self.control.compensation();
+        self.control.compensation()
     }
 
     /// Puts both clocks back to where they were before the last move.
@@ -105,8 +119,21 @@ impl Clocks {
     }
 }
 
-/// `h:mm:ss`, as PGN's `%clk` has it.
-pub fn in_full(time: Duration) -> String {
+/// The PGN comment for a clock that shows `time`.
+pub fn comment(time: Duration) -> String {
+    format!("[%clk {}]", in_full(time))
+}
+
+/// The time in a PGN comment. Fractions of a second are cut off, so `0:00:00` is read as half of one.
+pub fn in_comment(comment: &str) -> Option<Duration> {
+    let (time, _) = comment.split_once("[%clk")?.1.split_once(']')?;
+    let add = |sum: f64, part: &str| Some(60.0 * sum + part.trim().parse::<f64>().ok()?);
+    let time = Duration::try_from_secs_f64(time.split(':').try_fold(0.0, add)?).ok()?;
+    Some(time.clamp(Duration::from_millis(500), LONGEST))
+}
+
+/// `h:mm:ss`.
+fn in_full(time: Duration) -> String {
     let seconds = time.as_secs();
     format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
 }
@@ -135,6 +162,7 @@ mod tests {
             [("5+3", "300+3"), ("10", "600+0"), ("0,5 | 0.1", "30+0.1"), ("0+2", "2+2")]
         {
             assert_eq!(control(text).to_string(), tag);
+            assert_eq!(TimeControl::from_tag(tag), Some(control(text)));
         }
         for text in ["", "0", "-1+2", "5+", "5+3+1", "nan", "inf", "1e12", "five"] {
             assert!(text.parse::<TimeControl>().is_err(), "{text}");
@@ -154,6 +182,13 @@ mod tests {
         assert!(clocks.press(Color::White) > clocks.left(Color::Black));
         clocks.undo();
         assert_eq!(clocks.left(Color::White), clocks.left(Color::Black));
+    }
+
+    #[test]
+    fn a_recorded_time_reads_back() {
+        let time = Duration::from_secs(3725);
+        assert_eq!(in_comment(&format!("[%eval 0.1] {} Good.", comment(time))), Some(time));
+        assert_eq!(["[%clk -1]", "[%clk nan]", "[%clk 1", "5:00"].map(in_comment), [None; 4]);
     }
 
     #[test]

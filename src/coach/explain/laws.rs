@@ -2,20 +2,21 @@
 
 use shakmaty::{CastlingSide, Chess, Color, Move, Position};
 
-use crate::coach::king::{barred_flights, king, pins, victim, ways_out};
+use crate::coach::king::{Pin, barred_flights, king, pins, victim, ways_out};
+use crate::rules::dead::{can_never_mate, is_dead, is_walled_off};
 use crate::rules::words::{PlacedPiece, list, player_name, role_name, wing_name};
-use crate::rules::{Ending, Game, MoveError, Reason};
+use crate::rules::{DrawClaim, Ending, Game, MoveError, Reason};
 
 /// A legal move in SAN, and what it does.
 pub fn legal_move(game: &Game, m: Move) -> String {
     let (position, board) = (game.position(), game.position().board());
-    let mover = PlacedPiece::at(board, m.from().unwrap_or(m.to())).map(|man| man.to_string());
+    let mover = PlacedPiece::at(board, m.from().unwrap_or(m.to())).map(|piece| piece.to_string());
     let mover = mover.unwrap_or_default();
     let mut deeds =
         vec![match (m.castling_side(), victim(m).and_then(|at| PlacedPiece::at(board, at))) {
             (Some(side), _) => format!("castles {}", wing_name(side)),
-            (_, Some(man)) if m.is_en_passant() => format!("captures {man} en passant"),
-            (_, Some(man)) => format!("captures {man}"),
+            (_, Some(piece)) if m.is_en_passant() => format!("captures {piece} en passant"),
+            (_, Some(piece)) => format!("captures {piece}"),
             (_, None) => format!("moves to {}", m.to()),
         }];
     deeds.extend(m.promotion().map(|role| format!("becomes a {}", role_name(role))));
@@ -26,6 +27,9 @@ pub fn legal_move(game: &Game, m: Move) -> String {
     deeds.extend(match ending {
         Some(Ending::Checkmate(_)) => Some("gives checkmate".into()),
         Some(draw) if game.outcome().is_none() => Some(format!("draws the game by {draw}")),
+        None if is_dead(after.position()) && !is_dead(position) => {
+            Some("draws the game by a dead position".into())
+        }
         _ => gives_check.then(|| "gives check".into()),
     });
     format!("{} ({mover} {})", crate::rules::san(position, m), list(deeds, "and"))
@@ -42,12 +46,18 @@ pub fn position(game: &Game) -> Vec<String> {
             lines.extend(pin_lines(position, position.turn()));
         }
         Some(draw) => lines.push(automatic_draw(draw)),
+        None if is_dead(position) => {
+            lines.extend(check(game));
+            lines.extend(dead_position(position));
+        }
         None => {
             lines.extend(check(game));
             lines.extend(Color::ALL.into_iter().flat_map(|color| pin_lines(position, color)));
             lines.extend(castling(game));
             lines.extend(en_passant(game));
             lines.extend(fifty_moves(game));
+            lines.extend(repetition(game));
+            lines.extend(Color::ALL.into_iter().filter_map(|side| harmless(position, side)));
         }
     }
     lines
@@ -72,10 +82,10 @@ fn no_moves(position: &Chess, ending: Ending) -> Vec<String> {
     };
     lines.extend(barred_flights(position).into_iter().map(|(square, reason)| {
         let why = match reason {
-            Reason::OwnPiece { piece: man } => format!("its own {} is there", role_name(man.role)),
+            Reason::OwnPiece { piece } => format!("its own {} is there", role_name(piece.role)),
             Reason::KingsTouch { other, .. } => format!("it is next to {other}"),
             Reason::IntoCheck { by, .. } if position.them().contains(square) => {
-                format!("the man there is protected by {}", list(by, "and"))
+                format!("the piece there is protected by {}", list(by, "and"))
             }
             Reason::IntoCheck { by, .. } => format!("it is attacked by {}", list(by, "and")),
             other => other.to_string(),
@@ -92,6 +102,33 @@ fn automatic_draw(draw: Ending) -> String {
         _ => "",
     };
     format!("The game is drawn automatically, by {draw}{why}.")
+}
+
+fn dead_position(position: &Chess) -> [String; 2] {
+    let why = if Color::ALL.into_iter().all(|side| is_walled_off(position, side)) {
+        "  The pawns are locked for good, and the pieces cannot mate around them."
+    } else {
+        "  Whatever is played, neither side is left with the means to mate."
+    };
+    let law = "This is a dead position: no series of legal moves can lead to checkmate, so the \
+               game is drawn (FIDE 5.2.2).";
+    [law, why].map(String::from)
+}
+
+/// That `side` can never mate, unless it has only its king and that goes without saying.
+fn harmless(position: &Chess, side: Color) -> Option<String> {
+    let (name, other) = (player_name(side), player_name(!side));
+    (position.board().by_color(side).more_than_one() && can_never_mate(position, side)).then(|| {
+        format!(
+            "{name} can never mate, by any series of moves, so {other} cannot lose, even on time."
+        )
+    })
+}
+
+fn repetition(game: &Game) -> Option<String> {
+    let mover = game.turn();
+    (game.claimable_draw() == Some(DrawClaim::ThreefoldRepetition))
+        .then(|| format!("This position has appeared three times, so {mover} may claim a draw."))
 }
 
 fn check(game: &Game) -> Vec<String> {
@@ -121,8 +158,8 @@ fn spelled(game: &Game, moves: impl IntoIterator<Item = Move>) -> Vec<String> {
 
 fn pin_lines(position: &Chess, color: Color) -> Vec<String> {
     let (owner, king) = (player_name(color), king(position, color).square);
-    let line = |pin: crate::coach::king::Pin| {
-        let (role, square) = (role_name(pin.man.role), pin.man.square);
+    let line = |pin: Pin| {
+        let (role, square) = (role_name(pin.shield.role), pin.shield.square);
         format!("{owner}'s {role} on {square} is pinned to the king on {king} by {}.", pin.by)
     };
     pins(position, color).into_iter().map(line).collect()

@@ -2,21 +2,19 @@
 
 use shakmaty::{Bitboard, Chess, Color, Move, Position, Role, attacks};
 
-use crate::coach::explain::kpk::Kpk;
-use crate::coach::explain::pawn_endings::{Chase, Opposition, Race, races};
+use super::kpk::Kpk;
+use super::pawn_endings::{Chase, Opposition, Race, races};
 use crate::coach::king::king;
 use crate::rules::san;
 use crate::rules::words::player_name;
 
 /// Squares are drawn for this many pawns, the nearest to promotion first.
 const MOST_DIAGRAMS: usize = 3;
-/// With more pieces than this, where the kings stand to each other is of no interest.
-const MOST_PIECES_IN_AN_ENDING: usize = 2;
 
-/// The pieces other than kings and pawns.
-fn pieces(position: &Chess) -> Bitboard {
+/// Both rules are about kings, and mean nothing while a piece can do a king's work.
+fn is_pawn_ending(position: &Chess) -> bool {
     let board = position.board();
-    board.occupied() & !board.kings() & !board.pawns()
+    board.occupied() == board.kings() | board.pawns()
 }
 
 /// "White wins" or "it is a draw".
@@ -29,14 +27,16 @@ pub fn passed_pawns(
     position: &Chess,
     favourite: Option<Color>,
 ) -> Vec<(Vec<String>, Option<Bitboard>)> {
-    let is_ending = pieces(position).count() <= 2 * MOST_PIECES_IN_AN_ENDING;
+    if !is_pawn_ending(position) {
+        return Vec::new();
+    }
     let describe = |(index, race): (usize, Race)| {
         let mut lines = vec![run(&race), chase(position, &race)];
         lines.extend(match Kpk::of(position) {
             Some(kpk) => vec![solved_race(&race, kpk)],
             None => cautions(position, &race, favourite),
         });
-        (lines, (is_ending && index < MOST_DIAGRAMS).then_some(race.square))
+        (lines, (index < MOST_DIAGRAMS).then_some(race.square))
     };
     races(position).into_iter().enumerate().map(describe).collect()
 }
@@ -93,9 +93,7 @@ fn cautions(position: &Chess, race: &Race, favourite: Option<Color>) -> Vec<Stri
     if is_obstructed {
         lines.push("  The rule assumes a clear path, and this pawn's is blocked.".to_owned());
     }
-    if pieces(position).any() {
-        lines.push("  It leaves out the other pieces, which can stop or escort the pawn.".into());
-    } else if race.is_caught() {
+    if race.is_caught() {
         lines.push("  It leaves out the other king and pawns, which can protect the pawn.".into());
     } else {
         lines.push(
@@ -118,7 +116,7 @@ fn cautions(position: &Chess, race: &Race, favourite: Option<Color>) -> Vec<Stri
 
 /// Who has the opposition, or how the side to move can take it.
 pub fn opposition(position: &Chess) -> Vec<String> {
-    if pieces(position).count() > MOST_PIECES_IN_AN_ENDING {
+    if !is_pawn_ending(position) || !is_a_duel_of_kings(position) {
         return Vec::new();
     }
     let Some((kind, holder)) = Opposition::of(position) else { return taking_it(position) };
@@ -134,9 +132,24 @@ pub fn opposition(position: &Chess) -> Vec<String> {
     );
     let worth = match Kpk::of(position) {
         Some(kpk) => solved_opposition(kpk, holder),
-        None => "It counts only if the other side has no useful move but with the king.".into(),
+        None => format!("{mover} has only king moves, and so cannot wait."),
     };
     vec![heading, format!("  {worth}")]
+}
+
+/// Whether the opposition can count: no pawn simply runs through, or has a move to spare.
+fn is_a_duel_of_kings(position: &Chess) -> bool {
+    if let Some(kpk) = Kpk::of(position) {
+        return !kpk.is_won() || races(position).iter().all(Race::is_caught);
+    }
+    let board = position.board();
+    board.pawns().into_iter().all(|square| {
+        let color = Color::from_white(board.white().contains(square));
+        let is_blocked =
+            square.offset(color.fold_wb(8, -8)).is_some_and(|at| board.pawns().contains(at));
+        is_blocked
+            && attacks::pawn_attacks(color, square).is_disjoint(board.by_piece((!color).pawn()))
+    })
 }
 
 fn solved_opposition(kpk: Kpk, holder: Color) -> String {
@@ -171,7 +184,7 @@ fn taking_it(position: &Chess) -> Vec<String> {
     };
     let king_moves = position.legal_moves().into_iter().filter(|m| m.role() == Role::King);
     let mut lines: Vec<String> = king_moves.filter_map(describe).collect();
-    if lines.is_empty() || pieces(position).any() {
+    if lines.is_empty() {
         return Vec::new();
     }
     lines.insert(0, "Neither side has the opposition yet.".into());

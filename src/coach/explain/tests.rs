@@ -5,8 +5,9 @@ use std::path::Path;
 use shakmaty::{CastlingMode, Chess, Color, Position, PositionError, Setup, Square, attacks};
 use shakmaty_syzygy::{Tablebase, Wdl};
 
+use super::classics::ClassicDraw;
+use super::kpk::{Kpk, LONGEST_WAIT};
 use super::pawns::{opposition, passed_pawns};
-use crate::coach::explain::kpk::{Kpk, LONGEST_WAIT};
 use crate::rules::words::player_name;
 use crate::rules::{Game, read_move};
 
@@ -39,6 +40,13 @@ fn all_kpk() -> impl Iterator<Item = (Chess, Color)> {
 struct Oracle(Tablebase<Chess>);
 
 impl Oracle {
+    fn open() -> Self {
+        let folder = std::env::var_os("JADOUBE_TEST_DATA").expect("JADOUBE_TEST_DATA is set");
+        let mut tables = Tablebase::new();
+        tables.add_directory(Path::new(&folder).join("syzygy")).unwrap();
+        Self(tables)
+    }
+
     fn is_won(&self, position: &Chess) -> bool {
         self.0.probe_wdl_after_zeroing(position).unwrap() != Wdl::Draw
     }
@@ -90,9 +98,7 @@ impl Oracle {
 #[test]
 #[ignore = "needs the Syzygy tables in JADOUBE_TEST_DATA"]
 fn every_statement_on_king_and_pawn_against_king_agrees_with_the_tablebases() {
-    let folder = std::env::var_os("JADOUBE_TEST_DATA").expect("JADOUBE_TEST_DATA is set");
-    let mut oracle = Oracle(Tablebase::new());
-    oracle.0.add_directory(Path::new(&folder).join("syzygy")).unwrap();
+    let oracle = Oracle::open();
     let (mut total, mut misleading, mut decided) = (0, 0, 0);
     for (position, strong) in all_kpk() {
         total += 1;
@@ -114,4 +120,54 @@ fn every_statement_on_king_and_pawn_against_king_agrees_with_the_tablebases() {
     );
     assert_eq!(total, 2 * 331_352);
     assert!(misleading > 0 && decided > 0);
+}
+
+#[test]
+fn the_classic_draws_are_told_from_their_neighbours() {
+    use ClassicDraw::*;
+    use shakmaty::{File, Rank, Role};
+    let corner = |is_held| {
+        Some(WrongCorner { defender: Color::White, corner: Square::A1, has_bishop: true, is_held })
+    };
+    for (fen, expected) in [
+        ("4k3/8/8/3b4/p7/8/8/1K6 w", corner(true)),
+        ("4k3/8/8/3b4/p7/8/8/4K3 w", corner(false)),
+        ("4k3/8/8/2b5/p7/8/8/1K6 w", None),
+        ("4k3/8/8/3b4/pp6/8/8/1K6 w", None),
+        ("4k3/8/8/3b4/8/8/8/R3K3 w", Some(RookAgainstMinor(Role::Bishop))),
+        ("r3k3/8/8/3n4/8/8/8/R3K3 w", Some(MinorUp(Role::Knight))),
+        ("4k3/7R/r7/3KP3/8/8/8/8 b", Some(Philidor(Color::Black, Rank::Sixth))),
+        ("6k1/7R/r7/3KP3/8/8/8/8 b", None),
+        ("K7/8/8/8/8/1Q6/5pk1/8 w", Some(PawnAgainstQueen(File::F))),
+        ("K7/8/8/8/8/1Q6/4pk2/8 w", None),
+        ("4k3/3b4/8/4P3/3P4/4B3/8/4K3 w", Some(OppositeBishops)),
+        ("4k3/4b3/8/4P3/3P4/4B3/8/4K3 w", None),
+    ] {
+        let game = Game::from_fen(fen, false).unwrap();
+        assert_eq!(ClassicDraw::of(game.position()), expected, "{fen}");
+    }
+}
+
+#[test]
+#[ignore = "needs the Syzygy tables in JADOUBE_TEST_DATA"]
+fn a_draw_that_is_called_certain_is_one_in_the_tablebases() {
+    use shakmaty::Role::{Bishop, Knight, Pawn};
+    let (oracle, mut rng, mut checked) = (Oracle::open(), fastrand::Rng::with_seed(1), 0);
+    for army in [[Knight, Knight], [Bishop, Pawn], [Pawn, Pawn]].repeat(200_000) {
+        let [strong, turn] = [rng.bool(), rng.bool()].map(Color::from_white);
+        let mut setup = Setup { turn, ..Setup::empty() };
+        for piece in [strong.king(), (!strong).king(), army[0].of(strong), army[1].of(strong)] {
+            setup.board.set_piece_at(Square::new(rng.u32(..64)), piece);
+        }
+        let Ok(position) = setup.position::<Chess>(CastlingMode::Standard) else { continue };
+        let mates = |&m| position.clone().play(m).unwrap().is_checkmate();
+        if ClassicDraw::of(&position).is_some_and(ClassicDraw::is_certain)
+            && !position.is_checkmate()
+            && !position.legal_moves().iter().any(mates)
+        {
+            assert!(!oracle.is_won(&position), "{position:?}");
+            checked += u32::from(position.board().pawns().any());
+        }
+    }
+    assert!(checked > 1000, "{checked}");
 }
