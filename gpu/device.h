@@ -2,10 +2,13 @@
 #pragma once
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <cstdint>
+#include <cstdio>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
 #ifdef __CUDACC__
@@ -54,10 +57,27 @@ DEVICE Count claim(Count& counter, Count amount) {
   return warp_union(before);
 }
 
+// The same as in `src/lab/dice.rs`, so that both labs draw the same samples and first weights.
 ANYWHERE uint64_t scramble(uint64_t number) {
   for (int round = 0; round < 3; round++) number = (number ^ number >> 31) * 0x9e3779b97f4a7c15 + 1;
   return number ^ number >> 31;
 }
+
+// True for this `share` of all values of `dice`.
+DEVICE bool happens(uint64_t dice, float share) {
+  return (scramble(dice) >> 40) < share * (1 << 24);
+}
+
+class Stopwatch {
+  std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
+
+public:
+  double seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  }
+};
+
+inline void warn(const std::string& message) { fprintf(stderr, "warning: %s\n", message.c_str()); }
 
 inline void require(cudaError_t status) {
   if (status)
@@ -71,7 +91,7 @@ inline int multiprocessors() {
 }
 
 #ifdef __CUDACC__
-extern __shared__ __align__(16) char block_memory[];
+extern __shared__ __align__(16) char shared_memory[];
 
 template <class... Args>
 void launch(void (*kernel)(Args...), int blocks, int warps, size_t shared_bytes, Args... args) {
@@ -83,7 +103,7 @@ void launch(void (*kernel)(Args...), int blocks, int warps, size_t shared_bytes,
 }
 #endif
 
-// An array on the GPU, zeroed at first.
+// An array in the GPU's global memory, zeroed at first.
 template <class T> struct Buffer {
   T* data;
   const size_t size;
@@ -98,14 +118,16 @@ template <class T> struct Buffer {
 
   void clear() { require(cudaMemset(data, 0, size * sizeof(T))); }
 
-  void write(const std::vector<T>& items) {
-    require(cudaMemcpy(data, items.data(), size * sizeof(T), cudaMemcpyHostToDevice));
+  void write(const std::vector<T>& items, size_t first = 0) {
+    require(
+        cudaMemcpy(data + first, items.data(), items.size() * sizeof(T), cudaMemcpyHostToDevice));
   }
 
   // Waits for all launches.
-  std::vector<T> read() const {
-    std::vector<T> items(size);
-    require(cudaMemcpy(items.data(), data, size * sizeof(T), cudaMemcpyDeviceToHost));
+  std::vector<T> read(size_t first, size_t count) const {
+    std::vector<T> items(count);
+    require(cudaMemcpy(items.data(), data + first, count * sizeof(T), cudaMemcpyDeviceToHost));
     return items;
   }
+  std::vector<T> read() const { return read(0, size); }
 };

@@ -25,7 +25,7 @@ using std::abs, std::max, std::min;
 inline struct {
   unsigned x;
 } threadIdx, blockIdx, blockDim, gridDim;
-alignas(16) inline char block_memory[228 << 10];
+alignas(16) inline char shared_memory[228 << 10];
 
 namespace emulator {
 inline std::function<void()> kernel;
@@ -109,6 +109,7 @@ inline unsigned __ballot_sync(unsigned mask, bool vote) {
 }
 
 inline int __popc(unsigned bits) { return __builtin_popcount(bits); }
+inline int __popcll(uint64_t bits) { return __builtin_popcountll(bits); }
 inline int __clz(unsigned bits) { return __builtin_clz(bits); }
 inline int __clzll(uint64_t bits) { return __builtin_clzll(bits); }
 inline uint64_t __brevll(uint64_t bits) {

@@ -4,22 +4,23 @@
 #include "samples.h"
 #include "search.h"
 
+// A block has 65,536 registers, and a wider accumulator needs more of them for each lane.
 #ifndef WARPS_PER_BLOCK
-#define WARPS_PER_BLOCK 20
+#define WARPS_PER_BLOCK (WIDTH <= 512 ? 20 : 16)
 #endif
 
-constexpr int MAX_GAME_PLIES = 400;
-// A start that is already this lopsided teaches little.
-constexpr int MAX_OPENING_SCORE = 700;
-constexpr int WIN_SCORE = 1500, WIN_PLIES = 4;
-constexpr int DRAW_SCORE = 8, DRAW_PLIES = 16, DRAW_FROM_PLY = 40;
-// Players this shallow seldom find a plan after so many plies without one.
-constexpr int DRAW_CLOCK = 70;
-// So that the network also sees how won games are finished.
-constexpr int PLAYED_OUT_ONE_IN = 10;
+constexpr int MAX_GAME_PLIES = 400, CHESS960_STARTS = 960;
+// In place of a result.
+constexpr uint8_t NOT_PLAYED = 3;
+
+// The settings of the order `adjudicate`.
+struct Adjudication {
+  int lopsided, win, win_plies, draw, draw_plies, draw_from, clock;
+  float played_out;
+};
 
 struct Opening {
-  uint16_t men[LANES];
+  uint16_t pieces[LANES];
   int turn;
 };
 
@@ -32,13 +33,13 @@ struct Game {
     int forecast, streak;
     bool going;
   } state;
-  uint16_t men[MAX_GAME_PLIES + 1][LANES];
+  uint16_t pieces[MAX_GAME_PLIES + 1][LANES];
   unsigned keys[KEYS];
   int16_t scores[MAX_GAME_PLIES];
   bool worth_learning[MAX_GAME_PLIES];
 };
 
-struct Tally {
+struct Counters {
   Count tickets, begun, games, searches, nodes, samples;
 };
 
@@ -47,108 +48,124 @@ struct Player {
   int nodes;
 };
 
-// A block's fast memory.
-struct Hall {
-  Geometry geometry;
-  Desk desks[WARPS_PER_BLOCK];
+// A block's shared memory.
+struct BlockShared {
+  AttackTables tables;
+  WarpShared warps[WARPS_PER_BLOCK];
 
-  DEVICE static Hall& prepare(const Geometry* geometry) {
-    auto words = (uint64_t*)block_memory;
-    for (unsigned index = threadIdx.x; index < sizeof(Hall) / 8; index += blockDim.x)
-      words[index] = index < sizeof(Geometry) / 8 ? ((const uint64_t*)geometry)[index] : 0;
+  DEVICE static BlockShared& prepare(const AttackTables* tables) {
+    auto words = (uint64_t*)shared_memory;
+    for (unsigned index = threadIdx.x; index < sizeof(BlockShared) / 8; index += blockDim.x)
+      words[index] = index < sizeof(AttackTables) / 8 ? ((const uint64_t*)tables)[index] : 0;
     __syncthreads();
-    return *(Hall*)block_memory;
+    return *(BlockShared*)shared_memory;
   }
 
-  DEVICE Desk& desk() { return desks[threadIdx.x / LANES]; }
+  DEVICE WarpShared& own() { return warps[threadIdx.x / LANES]; }
 };
+
+// The most that a Hopper GPU gives one block.
+static_assert(sizeof(BlockShared) <= 227 << 10);
 
 // What one launch plays. It is a match if there is a place for its results.
 struct Round {
-  const Geometry* geometry;
-  Shelf* shelves;
+  const AttackTables* tables;
+  WarpGlobal* globals;
   Game* games;
-  Tally* tally;
-  const Opening* openings;
+  Counters* counters;
+  const Opening *chess960_starts, *openings;
   Count opening_count, seed;
+  Adjudication adjudication;
   // Self-play has the same one twice.
   Player players[2];
   // The tickets at which it stops: one for each search of self-play, or for each game of a match.
   Count last_ticket;
-  // Self-play makes from half of so many random plies to all of them.
+  // A game opens with from half of so many random plies to all of them.
   int random_plies;
-  float lambda;
+  float chess960_share, lambda;
   Samples samples;
-  // For each game of a match, the first player's points, doubled.
+  // For each game of a match, the first player's points, doubled, or NOT_PLAYED.
   uint8_t* results;
 
   DEVICE void play() const {
-    Hall& hall = Hall::prepare(geometry);
+    BlockShared& block = BlockShared::prepare(tables);
     Game& game = games[warp_number()];
     for (;;) {
       bool going = game.state.going;
-      Count ticket = results && going ? 0 : claim(tally->tickets, 1);
+      Count ticket = results && going ? 0 : claim(counters->tickets, 1);
       if (ticket >= last_ticket) return;
-      if (going || begin(hall, game, results ? ticket : claim(tally->begun, 1)))
-        take_turn(hall, game);
+      if (going || begin(block, game, results ? ticket : claim(counters->begun, 1)))
+        take_turn(block, game);
     }
   }
 
 private:
   // Says if the opening came to a legal position. A match plays each opening from both sides.
-  DEVICE bool begin(Hall& hall, Game& game, Count number) const {
+  DEVICE bool begin(BlockShared& block, Game& game, Count number) const {
     uint64_t dice = scramble(seed + (results ? number / 2 : number));
-    const Opening& opening = openings[dice % opening_count];
-    Board board{Man{opening.men[lane()]}, opening.turn};
-    MoveList list{hall.desk().moves, 0};
+    // In double Chess960, each side's lanes take their pieces from a start of their own.
+    const Opening& opening =
+        happens(dice, chess960_share)
+            ? chess960_starts[scramble(dice + 1 + lane_side()) % CHESS960_STARTS]
+            : openings[dice % opening_count];
+    Board board{Piece{opening.pieces[lane()]}, opening.turn};
+    MoveList list{block.own().moves, 0};
     for (int left = random_plies - (dice >> 40) % (random_plies / 2 + 1);; left--) {
-      unsigned checkers = board.checkers(hall.geometry);
+      unsigned checkers = board.checkers(block.tables);
       if (checkers & lanes_of(board.turn)) return false;
       if (left == 0) break;
-      list.fill(hall.geometry, board, Survey(hall.geometry, board), checkers, true);
+      list.fill(block.tables, board, Survey(block.tables, board), checkers, true);
       if (list.count == 0) return false;
       __syncwarp();
       board.play(Move{list.entries[(dice = scramble(dice)) % list.count]});
     }
-    game.men[0][lane()] = board.man.bits;
+    game.pieces[0][lane()] = board.piece.bits;
     once([&] { game.state = {number, board.turn, 0, 0, -1, 0, true}; });
     return true;
   }
 
   DEVICE static Board board_of(const Game& game) {
-    return {Man{game.men[game.state.ply][lane()]}, game.state.turn};
+    return {Piece{game.pieces[game.state.ply][lane()]}, game.state.turn};
   }
 
-  DEVICE Verdict think(Hall& hall, const Game& game) const {
+  DEVICE SearchResult think(BlockShared& block, const Game& game) const {
     for (int index = lane(); index < KEYS; index += LANES)
-      hall.desk().keys[index] = game.keys[index];
+      block.own().keys[index] = game.keys[index];
     __syncwarp();
     bool second = results && (game.state.number + game.state.turn) % 2 == 0;
     Player player = second ? players[1] : players[0];
     unsigned salt = scramble(~seed + 2 * game.state.number + second);
-    Search search(hall.geometry, hall.desk(), shelves[warp_number()], player.network,
-                  board_of(game), game.state.ply, salt);
-    Verdict verdict = search.run(game.state.clock, player.nodes);
+    Search search(block.tables, block.own(), globals[warp_number()], player.network, board_of(game),
+                  game.state.ply, salt);
+    SearchResult result = search.run(game.state.clock, player.nodes);
     once([&] {
-      atomicAdd(&tally->nodes, Count(search.nodes)), atomicAdd(&tally->searches, Count(1));
+      atomicAdd(&counters->nodes, Count(search.nodes)), atomicAdd(&counters->searches, Count(1));
     });
-    return verdict;
+    return result;
   }
 
-  DEVICE void take_turn(Hall& hall, Game& game) const {
-    auto [move, score, in_check] = think(hall, game);
+  DEVICE void take_turn(BlockShared& block, Game& game) const {
+    auto [move, score, in_check] = think(block, game);
     Game::State state = game.state;
     Board board = board_of(game);
     int white_score = state.turn == WHITE ? score : -score;
-    if (!results && state.ply == 0 && abs(score) > MAX_OPENING_SCORE)
+    // The first game of a pair decides for both.
+    bool may_drop = state.ply == 0 && (!results || state.number % 2 == 0);
+    if (may_drop && (!move.exists() || abs(score) > adjudication.lopsided))
       return once([&] { game.state.going = false; });
     if (!move.exists()) return finish(game, 1 + (white_score > 0) - (white_score < 0));
 
     unsigned key = board.key();
-    bool worth_learning = !in_check && !move.is_noisy() && abs(score) < MATE_SEEN;
+    int back = 4 + 2 * lane();
+    int repetitions =
+        __popc(lanes_where(back <= state.clock && game.keys[(state.ply - back) % KEYS] == key));
+    if (repetitions >= 2) return finish(game, 1);
+    bool bare = bare_king_score(board, lanes_where(board.piece.present()));
+    bool worth_learning =
+        !in_check && !move.is_noisy() && abs(score) < MATE_SEEN && !repetitions && !bare;
     board.play(move);
-    game.men[state.ply + 1][lane()] = board.man.bits;
-    int result = adjudicate(state, white_score);
+    game.pieces[state.ply + 1][lane()] = board.piece.bits;
+    int result = adjudicate(state, white_score, bare || abs(score) >= MATE_SEEN);
     int clock = clock_after(state.clock, move);
     once([&] {
       game.keys[state.ply % KEYS] = key;
@@ -160,19 +177,19 @@ private:
     if (result >= 0) finish(game, result);
   }
 
-  // White's points, doubled, once there is no doubt of them; or else -1.
-  DEVICE int adjudicate(Game::State& state, int white_score) const {
-    int enough = !results && state.number % PLAYED_OUT_ONE_IN == 0 ? KNOWN_WIN : WIN_SCORE;
-    int forecast = white_score >= enough            ? 2
-                   : white_score <= -enough         ? 0
-                   : abs(white_score) <= DRAW_SCORE ? 1
-                                                    : -1;
+  // White's points, doubled, once there is no doubt of them; or else -1. A game that is played out
+  // is won only when its end is `in_sight`.
+  DEVICE int adjudicate(Game::State& state, int white_score, bool in_sight) const {
+    bool played_out = !results && happens(~seed + state.number, adjudication.played_out);
+    bool won = abs(white_score) >= adjudication.win && (in_sight || !played_out);
+    int forecast = won ? 2 * (white_score > 0) : abs(white_score) <= adjudication.draw ? 1 : -1;
     state.streak = forecast == state.forecast ? state.streak + 1 : 1;
     state.forecast = forecast;
-    bool settled = forecast == 1 ? state.streak >= DRAW_PLIES && state.ply >= DRAW_FROM_PLY
-                                 : state.streak >= WIN_PLIES;
+    bool settled = forecast == 1 ? state.streak >= adjudication.draw_plies &&
+                                       state.ply >= adjudication.draw_from
+                                 : state.streak >= adjudication.win_plies;
     if (forecast >= 0 && settled) return forecast;
-    return state.clock >= DRAW_CLOCK || state.ply + 1 == MAX_GAME_PLIES ? 1 : -1;
+    return state.clock >= adjudication.clock || state.ply + 1 == MAX_GAME_PLIES ? 1 : -1;
   }
 
   DEVICE void finish(Game& game, int result) const {
@@ -181,19 +198,19 @@ private:
     once([&] {
       if (results) results[number] = number % 2 == 0 ? result : 2 - result;
       game.state.going = false;
-      atomicAdd(&tally->games, Count(1));
+      atomicAdd(&counters->games, Count(1));
     });
   }
 
   DEVICE void keep_samples(const Game& game, int result) const {
     int plies = game.state.ply, turn = game.state.turn, count = 0;
     for (int ply = lane(); ply < plies; ply += LANES) count += game.worth_learning[ply];
-    Count next = claim(tally->samples, warp_sum(count));
+    Count next = claim(counters->samples, warp_sum(count));
     float future = result / 2.f;
     for (int ply = plies - 1; ply >= 0; ply--) {
       turn ^= 1;
       if (game.worth_learning[ply])
-        samples.put(next++, game.men[ply][lane()],
+        samples.put(next++, Piece{game.pieces[ply][lane()]},
                     Label::of(turn, game.scores[ply], future, result));
       float searched = sigmoid(game.scores[ply] / SCALE);
       future = searched + lambda * (future - searched);

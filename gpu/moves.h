@@ -17,7 +17,7 @@ enum Rank {
   BAD_CAPTURE,
   QUIET = 1000,
   NOISY = 1900,
-  HASH_MOVE = 2047
+  TT_MOVE = 2047
 };
 
 DEVICE Ranked ranked(Move move, int rank) { return unsigned(rank) << Move::BITS | move.bits; }
@@ -29,47 +29,47 @@ struct Survey {
   Bitboard occupied, theirs;
   // This lane's own.
   Bitboard attacks;
-  // The square behind a pawn that has just leapt.
+  // The square behind a pawn that has just made a double step.
   Bitboard en_passant = 0;
 
-  DEVICE Survey(const Geometry& geometry, const Board& board) {
+  DEVICE Survey(const AttackTables& tables, const Board& board) {
     occupied = board.occupied();
-    theirs = warp_union(board.is_ours() ? 0 : board.man.spot());
-    attacks = geometry.attacks(board.man, occupied);
-    if (unsigned leaper = lanes_where(board.man.bits & Man::JUST_LEAPT))
-      en_passant = bit((from_lane(last_lane(leaper), board.man.bits) & 63) ^ 8);
+    theirs = warp_union(board.is_ours() ? 0 : board.piece.spot());
+    attacks = tables.attacks(board.piece, occupied);
+    if (unsigned stepper = lanes_where(board.piece.bits & Piece::DOUBLE_STEPPED))
+      en_passant = bit((from_lane(last_lane(stepper), board.piece.bits) & 63) ^ 8);
   }
 
-  // The squares attacked by the opponent's men up to `role`.
+  // The squares attacked by the opponent's pieces up to `role`.
   DEVICE Bitboard threats(const Board& board, int role) const {
-    return warp_union(!board.is_ours() && board.man.role() <= role ? attacks : 0);
+    return warp_union(!board.is_ours() && board.piece.role() <= role ? attacks : 0);
   }
 
   DEVICE Bitboard victims(int role) const { return role == PAWN ? theirs | en_passant : theirs; }
 };
 
-// A view of some entries in the block's memory. Once listed, entry `i` belongs to lane `i % 32`.
+// A view of some entries in shared memory. Once listed, entry `i` belongs to lane `i % 32`.
 struct MoveList {
   Ranked* entries;
   int count;
 
   // Lists all moves, or only captures and promotions to a queen.
-  DEVICE void fill(const Geometry& geometry, const Board& board, const Survey& survey,
+  DEVICE void fill(const AttackTables& tables, const Board& board, const Survey& survey,
                    unsigned checkers, bool all) {
-    Man man = board.man;
-    bool promotes = man.role() == PAWN && man.square() / 8 == (board.turn ? 6 : 1);
+    Piece piece = board.piece;
+    bool promotes = piece.role() == PAWN && piece.square() / 8 == (board.turn ? 6 : 1);
     Bitboard targets = board.is_ours() ? destinations(board, survey) : 0;
-    if (!all && !promotes) targets &= survey.victims(man.role());
-    if (checkers) targets &= answers(geometry, board, survey, checkers);
+    if (!all && !promotes) targets &= survey.victims(piece.role());
+    if (checkers) targets &= answers(tables, board, survey, checkers);
     count = 0;
     __syncwarp();
     for (int promotion = QUEEN; unsigned lanes = lanes_where(targets);) {
       int to = last_square(targets | 1);
-      append(lanes, Move::of(man, to).bits | (promotes ? promotion << 15 : 0));
+      append(lanes, Move::of(piece, to).bits | (promotes ? promotion << 15 : 0));
       promotion = promotes && all && promotion > KNIGHT ? promotion - 1 : QUEEN;
       if (promotion == QUEEN) targets &= ~bit(to);
     }
-    if (all && !checkers) add_castling(geometry, board, survey);
+    if (all && !checkers) add_castling(tables, board, survey);
     __syncwarp();
     for (int index = lane(); index < count; index += LANES) {
       Move move{entries[index]};
@@ -106,27 +106,28 @@ private:
     auto step = [&](Bitboard pawn) {
       return (board.turn ? pawn << 8 : pawn >> 8) & ~survey.occupied;
     };
-    Bitboard single = step(board.man.spot()), third_rank = 0xffull << (board.turn ? 16 : 40);
+    Bitboard single = step(board.piece.spot()), third_rank = 0xffull << (board.turn ? 16 : 40);
     Bitboard as_pawn = single | step(single & third_rank) | (survey.attacks & survey.victims(PAWN));
-    return board.man.role() == PAWN ? as_pawn : survey.attacks & (survey.theirs | ~survey.occupied);
+    return board.piece.role() == PAWN ? as_pawn
+                                      : survey.attacks & (survey.theirs | ~survey.occupied);
   }
 
-  // Where this lane's man might meet a check.
-  DEVICE static Bitboard answers(const Geometry& geometry, const Board& board, const Survey& survey,
-                                 unsigned checkers) {
-    int checker = from_lane(last_lane(checkers), board.man.bits) & 63;
-    Bitboard blocks = geometry.span(board.king(board.turn), checker),
+  // Where this lane's piece might meet a check.
+  DEVICE static Bitboard answers(const AttackTables& tables, const Board& board,
+                                 const Survey& survey, unsigned checkers) {
+    int checker = from_lane(last_lane(checkers), board.piece.bits) & 63;
+    Bitboard blocks = tables.span(board.king(board.turn), checker),
              safe = ~survey.threats(board, KING);
-    if (board.man.role() == PAWN) blocks |= survey.en_passant;
-    return board.man.role() == KING ? safe : __popc(checkers) == 1 ? blocks : 0;
+    if (board.piece.role() == PAWN) blocks |= survey.en_passant;
+    return board.piece.role() == KING ? safe : __popc(checkers) == 1 ? blocks : 0;
   }
 
-  DEVICE void add_castling(const Geometry& geometry, const Board& board, const Survey& survey) {
-    bool entitled = board.is_ours() && board.man.bits & Man::MAY_CASTLE;
+  DEVICE void add_castling(const AttackTables& tables, const Board& board, const Survey& survey) {
+    bool entitled = board.is_ours() && board.piece.bits & Piece::MAY_CASTLE;
     if (!lanes_where(entitled)) return;
-    Move move = Move::of(board.man, board.king(board.turn));
-    Bitboard king_path = geometry.span(move.to(), move.king_target());
-    Bitboard paths = king_path | geometry.span(move.from(), move.rook_target());
+    Move move = Move::of(board.piece, board.king(board.turn));
+    Bitboard king_path = tables.span(move.to(), move.king_target());
+    Bitboard paths = king_path | tables.span(move.from(), move.rook_target());
     Bitboard in_the_way = paths & survey.occupied & ~bit(move.from()) & ~bit(move.to());
     Bitboard attacked = king_path & survey.threats(board, KING);
     append(lanes_where(entitled && !in_the_way && !attacked), move.bits | Move::CASTLE);

@@ -1,4 +1,4 @@
-// The network as the GPU plays with it, and its hidden layer along a search.
+// The NNUE as the GPU plays with it, and its accumulators along a search.
 //
 // Input weights are multiples of 1/256 in half precision, which sums them exactly up to 8.
 #pragma once
@@ -19,7 +19,7 @@ constexpr int HIDDEN_BIASES = KING_BUCKETS * PLACEMENTS;
 constexpr int OUTPUT_WEIGHTS = HIDDEN_BIASES + 1;
 // The bias of a bucket is the first number in the lane of that number.
 constexpr int OUTPUT_BIASES = OUTPUT_WEIGHTS + 2 * OUTPUT_BUCKETS;
-// Stands in for an absent man, so that no update needs a branch.
+// Stands in for an absent piece, so that no update needs a branch.
 constexpr int ZEROES = OUTPUT_BIASES + 1;
 constexpr int ROWS = ZEROES + 1;
 
@@ -56,8 +56,8 @@ struct Neurons {
   }
 };
 
-// This lane's share of one side's output.
-DEVICE float weighted_squares(Neurons sums, Neurons weights) {
+// This lane's share of one side's output: each neuron is clipped to 0-1 and squared (SCReLU).
+DEVICE float screlu_dot(Neurons sums, Neurons weights) {
   const half2 zero = __float2half2_rn(0);
   half2 total = zero;
   for (int index = 0; index < 4 * PARTS; index++) {
@@ -72,7 +72,7 @@ ANYWHERE int king_bucket(int rank, int file) {
   return rank == 0 ? file : rank == 1 ? 4 + file / 2 : 6 + (rank > 3);
 }
 
-DEVICE int output_bucket(int men) { return (men - 1) * OUTPUT_BUCKETS / 32; }
+DEVICE int output_bucket(int pieces) { return (pieces - 1) * OUTPUT_BUCKETS / 32; }
 DEVICE int output_row(int bucket, bool is_mover) { return OUTPUT_WEIGHTS + 2 * bucket + !is_mover; }
 DEVICE float output_bias(const Row* network, int bucket) {
   return network[OUTPUT_BIASES].parts[0][bucket].pairs[0].x;
@@ -88,65 +88,68 @@ struct View {
     bucket = king_bucket((king ^ flip) >> 3 & 7, (king ^ flip) & 7);
   }
   DEVICE int index() const { return bucket * 4 + (flip >> 6) * 2 + (flip & 1); }
-  DEVICE int row(Man man) const {
-    return man.present() ? bucket * PLACEMENTS + (man.placement() ^ flip) : ZEROES;
+  DEVICE int row(Piece piece) const {
+    return piece.present() ? bucket * PLACEMENTS + (piece.placement() ^ flip) : ZEROES;
   }
 };
 
-// The sums of a view that is not in use, and the row of each lane's man in them.
-struct Parked {
+// The Finny table's entry for a view that is not in use: its sums, and the row of each lane's piece
+// in them.
+struct FinnyEntry {
   Row sums;
   int rows[LANES];
 };
 
-// Keeps one hidden layer in registers, and moves it to each new position by the men that differ.
+// Keeps both accumulators in registers, and moves them to each new position by the pieces that
+// differ.
 class Evaluator {
-  struct Half {
+  struct Accumulator {
     Neurons sums;
     int row, view = -1;
-  } halves[2];
+  } accumulators[2];
   const Row* network;
-  Parked* parked;
-  unsigned parked_views = 0;
+  FinnyEntry* finny_table;
+  unsigned cached_views = 0;
 
 public:
-  DEVICE Evaluator(const Row* network, Parked* parked) : network(network), parked(parked) {}
+  DEVICE Evaluator(const Row* network, FinnyEntry* finny_table)
+      : network(network), finny_table(finny_table) {}
 
   // The mover's score.
-  DEVICE int evaluate(const Board& board, int men) {
-    int bucket = output_bucket(men);
+  DEVICE int evaluate(const Board& board, int pieces) {
+    int bucket = output_bucket(pieces);
     float output = 0;
 #pragma unroll
     for (int side = BLACK; side <= WHITE; side++) {
-      catch_up(halves[side], View(side, board.king(side)), board.man);
-      output += weighted_squares(halves[side].sums,
-                                 Neurons::of(network[output_row(bucket, side == board.turn)]));
+      catch_up(accumulators[side], View(side, board.king(side)), board.piece);
+      output += screlu_dot(accumulators[side].sums,
+                           Neurons::of(network[output_row(bucket, side == board.turn)]));
     }
     return (warp_sum(output) + output_bias(network, bucket)) * SCALE;
   }
 
 private:
-  DEVICE void catch_up(Half& half, View view, Man man) {
-    if (view.index() != half.view) change_view(half, view.index());
-    int row = view.row(man);
-    for (unsigned changed = lanes_where(row != half.row); changed;
+  DEVICE void catch_up(Accumulator& accumulator, View view, Piece piece) {
+    if (view.index() != accumulator.view) change_view(accumulator, view.index());
+    int row = view.row(piece);
+    for (unsigned changed = lanes_where(row != accumulator.row); changed;
          changed ^= 1u << last_lane(changed)) {
-      unsigned both = from_lane(last_lane(changed), row << 16 | half.row);
-      half.sums.subtract(Neurons::of(network[both & 0xffff]));
-      half.sums.add(Neurons::of(network[both >> 16]));
+      unsigned both = from_lane(last_lane(changed), row << 16 | accumulator.row);
+      accumulator.sums.subtract(Neurons::of(network[both & 0xffff]));
+      accumulator.sums.add(Neurons::of(network[both >> 16]));
     }
-    half.row = row;
+    accumulator.row = row;
   }
 
-  DEVICE void change_view(Half& half, int view) {
-    if (half.view >= 0) {
-      half.sums.store(parked[half.view].sums);
-      parked[half.view].rows[lane()] = half.row;
-      parked_views |= 1u << half.view;
+  DEVICE void change_view(Accumulator& accumulator, int view) {
+    if (accumulator.view >= 0) {
+      accumulator.sums.store(finny_table[accumulator.view].sums);
+      finny_table[accumulator.view].rows[lane()] = accumulator.row;
+      cached_views |= 1u << accumulator.view;
     }
-    bool known = parked_views >> view & 1;
-    half.sums = Neurons::of(known ? parked[view].sums : network[HIDDEN_BIASES]);
-    half.row = known ? parked[view].rows[lane()] : ZEROES;
-    half.view = view;
+    bool known = cached_views >> view & 1;
+    accumulator.sums = Neurons::of(known ? finny_table[view].sums : network[HIDDEN_BIASES]);
+    accumulator.row = known ? finny_table[view].rows[lane()] : ZEROES;
+    accumulator.view = view;
   }
 };

@@ -7,17 +7,18 @@
 using History = int16_t[PLACEMENTS];
 constexpr int HISTORY_LIMIT = 16384;
 
-// What the order depends on.
-struct Guide {
+// The TT move, then captures by MVV-LVA, then quiet moves by histories, threats and the killer.
+struct MoveOrdering {
+  // By piece and target square.
   int16_t* history;
-  // The history of replies to the last move.
-  int16_t* replies;
-  Move hash_move, killer;
+  // The continuation history: the same, but only as replies to the last move.
+  int16_t* continuation;
+  Move tt_move, killer;
 
   // `roles` is scratch space for 64 squares.
-  DEVICE void rank(MoveList list, const Geometry& geometry, const Board& board,
+  DEVICE void rank(MoveList list, const AttackTables& tables, const Board& board,
                    const Survey& survey, uint8_t* roles, bool has_quiets) const {
-    if (board.man.present()) roles[board.man.square()] = board.man.role();
+    if (board.piece.present()) roles[board.piece.square()] = board.piece.role();
     __syncwarp();
     int their_king = board.king(board.turn ^ 1);
     Bitboard by_pawns = 0, by_minors = 0, by_rooks = 0, by_any = 0;
@@ -28,7 +29,7 @@ struct Guide {
     for (int index = lane(); index < list.count; index += LANES) {
       Move move{list.entries[index]};
       int role = move.role(), arrival = move.arrival(board.turn), rank;
-      if (!move.is(Move::CASTLE) && geometry.attacks(Man{arrival}, their_king, survey.occupied))
+      if (!move.is(Move::CASTLE) && tables.attacks(Piece{arrival}, their_king, survey.occupied))
         move.bits |= Move::CHECK;
       if (move.is_noisy()) {
         int victim = survey.theirs >> move.to() & 1 ? int(roles[move.to()])
@@ -44,13 +45,13 @@ struct Guide {
         auto escapes = [&](Bitboard squares) {
           return int(squares >> move.from() & 1) - int(squares >> move.to() & 1);
         };
-        int merit = (history[arrival] + replies[arrival]) / 64 + escapes(danger) * 200 +
+        int merit = (history[arrival] + continuation[arrival]) / 64 + escapes(danger) * 200 +
                     escapes(by_any) * 60;
         merit += 120 * (move.is(Move::CHECK) && !(by_any >> move.to() & 1)) +
                  250 * (move.bits == killer.bits);
         rank = min(QUIET + merit, NOISY - 1);
       }
-      list.entries[index] = ranked(move, move.bits == hash_move.bits ? HASH_MOVE : rank);
+      list.entries[index] = ranked(move, move.bits == tt_move.bits ? TT_MOVE : rank);
     }
   }
 
@@ -62,19 +63,19 @@ struct Guide {
       if (rank_of(list.entries[index]) != SEARCHED || move.is_noisy()) continue;
       int bonus = move.bits == best.bits ? size : -size;
       reward(history[move.arrival(side)], 2 * bonus);
-      reward(replies[move.arrival(side)], bonus);
+      reward(continuation[move.arrival(side)], bonus);
     }
   }
 
   // What a move that `rank` put among the noisy ones takes.
   DEVICE static int victim_worth(const Board& board, Move move) {
     if (!move.is(Move::CAPTURE)) return 0;
-    return worth(
-        warp_max(board.man.present() && board.man.square() == move.to() ? board.man.role() : PAWN));
+    return worth(warp_max(
+        board.piece.present() && board.piece.square() == move.to() ? board.piece.role() : PAWN));
   }
 
 private:
-  // The nearer a record is to a limit, the less a bonus towards that limit adds.
+  // History gravity: the nearer a record is to a limit, the less a bonus towards that limit adds.
   DEVICE static void reward(int16_t& record, int bonus) {
     record += bonus - record * abs(bonus) / HISTORY_LIMIT;
   }

@@ -1,4 +1,4 @@
-// Positions to learn from. They stay on the GPU, where the newest overwrite the oldest.
+// Positions to learn from. They stay in global memory, where the newest overwrite the oldest.
 #pragma once
 
 #include "network.h"
@@ -6,12 +6,12 @@
 DEVICE float sigmoid(float logit) { return 1 / (1 + __expf(-logit)); }
 
 // How a target is mixed. The rest is the position's own search.
-struct Target {
+struct TargetMix {
   float future_share, result_share;
 };
 
 // What became of a position, all as White sees it.
-struct alignas(8) Label {
+struct Label {
   int16_t score;
   // The later scores, fading into the result: expected points, in 65535ths.
   uint16_t future;
@@ -22,7 +22,7 @@ struct alignas(8) Label {
   }
 
   // The mover's expected points.
-  DEVICE float expected(Target target) const {
+  DEVICE float expected(TargetMix target) const {
     float searched = sigmoid(score / SCALE);
     float white = searched + target.future_share * (future / 65535.f - searched) +
                   target.result_share * (result / 2.f - searched);
@@ -30,20 +30,47 @@ struct alignas(8) Label {
   }
 };
 
+// A position and its label, as `docs/training.md` lays them out in a sample file.
+struct alignas(16) Sample {
+  Bitboard occupied;
+  // Four bits of role and side for each piece, in the order of their squares.
+  uint64_t codes[2];
+  Label label;
+  uint16_t checksum;
+
+  ANYWHERE uint16_t right_checksum() const {
+    uint64_t labelled = uint16_t(label.score) | uint64_t(label.future) << 16 |
+                        uint64_t(label.result) << 32 | uint64_t(label.turn) << 40;
+    return scramble(occupied + 3 * codes[0] + 5 * codes[1] + 7 * labelled) >> 48;
+  }
+
+  // Lane n takes the piece on the nth occupied square.
+  DEVICE Piece piece() const {
+    int square = 0, skipped = lane();
+    for (int span = 32; span; span /= 2) {
+      int below = __popcll(occupied >> square & (bit(span) - 1));
+      if (skipped >= below) skipped -= below, square += span;
+    }
+    int code = (lane() < 16 ? codes[0] : codes[1]) >> lane() % 16 * 4 & 15;
+    return lane() < __popcll(occupied) ? Piece{code << 6 | square} : Piece::absent();
+  }
+};
+static_assert(sizeof(Sample) == 32);
+
 // Samples are numbered from the first that was ever made.
 struct Samples {
-  static constexpr size_t BYTES_EACH = LANES * sizeof(uint16_t) + sizeof(Label);
-  uint16_t* men;
-  Label* labels;
+  Sample* ring;
   Count capacity;
 
-  DEVICE void put(Count number, uint16_t man, Label label) const {
-    men[number % capacity * LANES + lane()] = man;
-    if (lane() == 0) labels[number % capacity] = label;
+  DEVICE void put(Count number, Piece piece, Label label) const {
+    Sample sample{warp_union(piece.spot()), {}, label};
+    int place = __popcll(sample.occupied & (bit(piece.square()) - 1));
+    uint64_t code = piece.present() ? uint64_t(piece.placement() >> 6) << place % 16 * 4 : 0;
+    sample.codes[0] = warp_union(place < 16 ? code : 0);
+    sample.codes[1] = warp_union(place < 16 ? 0 : code);
+    sample.checksum = sample.right_checksum();
+    if (lane() == 0) ring[number % capacity] = sample;
   }
 
-  DEVICE Board get(Count number, Label& label) const {
-    label = labels[number % capacity];
-    return {Man{men[number % capacity * LANES + lane()]}, label.turn};
-  }
+  DEVICE Sample get(Count number) const { return ring[number % capacity]; }
 };

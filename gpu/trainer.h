@@ -1,7 +1,8 @@
-// Gradient descent: a warp takes a sample at a time, and touches only the rows of its men.
+// Gradient descent: a warp takes a sample at a time, and touches only the rows of its pieces.
 //
 // The forward pass reads the rounded network that plays, so training allows for the rounding. An
-// input weight is the sum of a part for its king bucket, and one that all buckets share.
+// input weight is the sum of its king bucket's own parameter and the factoriser's, which all
+// buckets share.
 #pragma once
 
 #include "samples.h"
@@ -39,14 +40,29 @@ struct Floats {
   }
 };
 
-// Samples drawn at random from a range.
+// The place of the nth `draw` in a range. Each pass meets every place once, in an order of its own.
+DEVICE Count shuffled(Count draw, Count range, uint64_t seed) {
+  uint64_t key = scramble(seed + draw / range), place = draw % range;
+  int bits = 64 - __clzll(range);
+  // Each round permutes the numbers of so many bits, so going round again must come back in range.
+  do {
+    for (int round = 0; round < 4; round++) {
+      place = (place * 0x9e3779b97f4a7c15 + (key >> 8 * round)) & (bit(bits) - 1);
+      place ^= place >> (bits + 1) / 2;
+    }
+  } while (place >= range);
+  return place;
+}
+
+// Samples drawn from a range.
 struct Batch {
   Samples samples;
   Count first, range, seed;
+  TargetMix target;
+  // The Huber loss: squared up to this error, and straight beyond it.
+  float huber;
+  Count first_draw;
   int size;
-  Target target;
-  // A larger error pulls no harder than this one.
-  float max_pull;
   const Row* network;
   // Null to measure the loss only.
   float* gradient;
@@ -56,9 +72,9 @@ struct Batch {
     Floats by_bias{};
     float squares = 0;
     for (int index = warp_number(); index < size; index += warp_count()) {
-      Label label;
-      Board board = samples.get(first + scramble(seed + index) % range, label);
-      float error = learn(board, label.expected(target), by_bias);
+      Sample sample = samples.get(first + shuffled(first_draw + index, range, seed));
+      float error =
+          learn(sample.piece(), sample.label.turn, sample.label.expected(target), by_bias);
       squares += error * error;
     }
     if (gradient) by_bias.add_to(gradient, HIDDEN_BIASES);
@@ -66,30 +82,30 @@ struct Batch {
   }
 
 private:
-  DEVICE float learn(const Board& board, float expected, Floats& by_bias) const {
-    unsigned present = lanes_where(board.man.present());
+  DEVICE float learn(Piece piece, int turn, float expected, Floats& by_bias) const {
+    unsigned present = lanes_where(piece.present());
     int bucket = output_bucket(__popc(present)), rows[2];
     Neurons sums[2];
     float output = 0;
 #pragma unroll
     for (int side = BLACK; side <= WHITE; side++) {
-      rows[side] = View(side, board.king(side)).row(board.man);
+      int king = warp_max(piece.bits >> 6 == 2 * KING + side ? piece.square() : 0);
+      rows[side] = View(side, king).row(piece);
       sums[side] = Neurons::of(network[HIDDEN_BIASES]);
 #pragma unroll 8
       for (int source = 0; source < LANES; source++)
         sums[side].add(Neurons::of(network[from_lane(source, rows[side])]));
-      output += weighted_squares(sums[side],
-                                 Neurons::of(network[output_row(bucket, side == board.turn)]));
+      output += screlu_dot(sums[side], Neurons::of(network[output_row(bucket, side == turn)]));
     }
     float predicted = sigmoid(warp_sum(output) + output_bias(network, bucket)),
           error = predicted - expected;
     if (!gradient) return error;
 
-    float slope = 2 * fmaxf(-max_pull, fminf(error, max_pull)) * predicted * (1 - predicted);
+    float slope = 2 * fmaxf(-huber, fminf(error, huber)) * predicted * (1 - predicted);
     if (lane() == 0) atomicAdd(gradient + OUTPUT_BIASES * WIDTH + 4 * bucket, slope);
 #pragma unroll
     for (int side = BLACK; side <= WHITE; side++) {
-      int outputs = output_row(bucket, side == board.turn);
+      int outputs = output_row(bucket, side == turn);
       Floats by_weight = Floats::of(sums[side]), by_sum = Floats::of(Neurons::of(network[outputs]));
       for (int index = 0; index < NEURONS_PER_LANE; index++) {
         float neuron = __saturatef(by_weight.values[index]);
@@ -105,10 +121,16 @@ private:
   }
 };
 
-__global__ void __launch_bounds__(4 * LANES, 5) run_batch(Batch batch) { batch.run(); }
+// As many as the registers allow.
+constexpr int BATCH_WARPS = 4, BATCH_BLOCKS_PER_MULTIPROCESSOR = WIDTH <= 512 ? 5 : 3;
 
-// A weight or a part of one, with Adam's running averages.
-struct Part {
+__global__ void __launch_bounds__(BATCH_WARPS* LANES, BATCH_BLOCKS_PER_MULTIPROCESSOR)
+    run_batch(Batch batch) {
+  batch.run();
+}
+
+// A number that is learned, with Adam's running averages.
+struct Parameter {
   static constexpr float MOMENTUM = 0.9, SMOOTHING = 0.999;
   // Keeps a weight that is rarely seen from leaping. Gradients are sums over a batch, not means.
   static constexpr float EPSILON = 1e-4;
@@ -123,12 +145,13 @@ struct Part {
 
 // One step of AdamW. It zeroes the gradient, and brings the network that plays up to date.
 struct Step {
-  // A thread for each shared part, and for each number of the rows after the inputs.
+  // A thread for each of the factoriser's parameters, and for each number of the rows after the
+  // inputs.
   static constexpr int THREADS = (PLACEMENTS + ZEROES - HIDDEN_BIASES) * WIDTH;
-  // A bucket's own part fades fastest, so that buckets differ only where the games insist.
-  static constexpr float SHARED_DECAY = 0.2;
+  // A bucket's own parameter decays fastest, so that buckets differ only where the games insist.
+  static constexpr float SLOW_DECAY = 0.2;
 
-  Part *own, *shared;
+  Parameter *own, *factoriser;
   float* gradient;
   Row* network;
   float rate, decay;
@@ -154,33 +177,33 @@ private:
 
   DEVICE void step_inputs(int first) const {
     float slopes[KING_BUCKETS], total = 0;
-    Part common = shared[first], parts[KING_BUCKETS];
+    Parameter common = factoriser[first], parameters[KING_BUCKETS];
     for (int bucket = 0; bucket < KING_BUCKETS; bucket++) {
       total += slopes[bucket] = gradient[first + bucket * PLACEMENTS * WIDTH];
-      parts[bucket] = own[first + bucket * PLACEMENTS * WIDTH];
+      parameters[bucket] = own[first + bucket * PLACEMENTS * WIDTH];
     }
-    common.learn(total, rate, SHARED_DECAY * decay);
-    shared[first] = common;
+    common.learn(total, rate, SLOW_DECAY * decay);
+    factoriser[first] = common;
     for (int bucket = 0; bucket < KING_BUCKETS; bucket++) {
       int index = first + bucket * PLACEMENTS * WIDTH;
-      Part part = parts[bucket];
-      part.learn(slopes[bucket], rate / 2, decay);
-      float weight = limited(common.value + part.value);
-      part.value = weight - common.value;
-      own[index] = part;
+      Parameter parameter = parameters[bucket];
+      parameter.learn(slopes[bucket], rate / 2, decay);
+      float weight = limited(common.value + parameter.value);
+      parameter.value = weight - common.value;
+      own[index] = parameter;
       publish(index, rounded(weight, HIDDEN_UNIT));
     }
   }
 
   DEVICE void step_other(int index) const {
     int row = index / WIDTH;
-    Part part = own[index];
+    Parameter parameter = own[index];
     if (fixes_outputs && row >= OUTPUT_WEIGHTS && row < OUTPUT_BIASES)
-      part.value = rounded(part.value, OUTPUT_UNIT);
-    else part.learn(gradient[index], rate, SHARED_DECAY * decay);
-    part.value = limited(part.value);
-    own[index] = part;
-    publish(index, row == HIDDEN_BIASES ? rounded(part.value, HIDDEN_UNIT) : part.value);
+      parameter.value = rounded(parameter.value, OUTPUT_UNIT);
+    else parameter.learn(gradient[index], rate, SLOW_DECAY * decay);
+    parameter.value = limited(parameter.value);
+    own[index] = parameter;
+    publish(index, row == HIDDEN_BIASES ? rounded(parameter.value, HIDDEN_UNIT) : parameter.value);
   }
 };
 

@@ -14,7 +14,7 @@ use crate::formats::text::Encoding;
 #[derive(clap::Args, Clone, Copy, Debug)]
 pub struct EncodingArgs {
     /// The encoding of the text, if it is guessed wrongly: utf-8, latin1, windows-1251, ...
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, global = true, value_name = "NAME")]
     pub encoding: Option<Encoding>,
 }
 

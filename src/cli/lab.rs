@@ -3,27 +3,26 @@
 use std::io::{self, Write};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use clap::{Subcommand, value_parser};
 use indicatif::{ProgressBar, ProgressFinish};
 
+use super::args::EncodingArgs;
 use super::{Error, Result, terminal};
-use crate::eval::{MAX_OUTPUT_BUCKETS, MAX_WIDTH, Network, Weights};
+use crate::eval::{MAX_OUTPUT_BUCKETS, MAX_WIDTH};
 use crate::formats::replace::Replacement;
 use crate::lab::{
-    self, Contestant, Cycle, Duel, Folder, OpeningSet, Recipe, SelfPlay, TargetMix, Training,
+    self, Contestant, Cycle, CycleSettings, Duel, EMBEDDED, Folder, Monitor, Objective, OpeningSet,
+    SelfPlay, TargetMix, Training, Workbench, load_network,
 };
-use crate::search::Tunables;
 
-/// Wherever a network is named, this names the one that is built in.
-const EMBEDDED: &str = "embedded";
+const MONITOR: Monitor = Monitor { bar: &bar, warn: &terminal::warn };
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct LabArgs {
     #[command(subcommand)]
-    step: Step,
+    step: LabCommand,
     /// The folder for games and networks [default: ~/.cache/jadoube]
     #[arg(long, global = true)]
     folder: Option<PathBuf>,
@@ -33,10 +32,21 @@ pub struct Args {
     /// Start games near the positions of this FEN or EPD file, which may be gzipped
     #[arg(long, global = true, value_name = "FILE")]
     openings: Option<PathBuf>,
+    #[command(flatten)]
+    text: EncodingArgs,
 }
 
 #[derive(Subcommand)]
-enum Step {
+enum LabCommand {
+    /// Follow a recipe, as the lab for a GPU would
+    Follow {
+        /// A file of orders, or `-` for standard input
+        #[arg(default_value = "-")]
+        recipe: PathBuf,
+        /// Only print its orders, with every setting that is in force
+        #[arg(long)]
+        dry_run: bool,
+    },
     /// Play and train, generation after generation, resuming whatever the folder holds
     Run {
         /// Start an empty folder from this network file, or `embedded`, and not from piece values
@@ -46,7 +56,7 @@ enum Step {
         #[arg(long)]
         generations: Option<u32>,
         #[command(flatten)]
-        recipe: RecipeArgs,
+        settings: CycleArgs,
     },
     /// Only add games to the folder
     Play {
@@ -66,7 +76,7 @@ enum Step {
         #[arg(short, long)]
         output: PathBuf,
         #[command(flatten)]
-        recipe: RecipeArgs,
+        settings: CycleArgs,
     },
     /// Play two networks against each other at fixed nodes
     Match {
@@ -92,6 +102,9 @@ enum Step {
         network: PathBuf,
         #[command(flatten)]
         games: GameArgs,
+        /// Tune only these tunables; a name that ends in `*` stands for all that begin so
+        #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+        only: Vec<String>,
     },
     /// Measure the levels of the strength limit, against Stockfish and one another
     Calibrate(super::levels::CalibrateArgs),
@@ -109,7 +122,7 @@ struct EffortArgs {
     /// The soft limit on a search's nodes
     #[arg(long, default_value_t = 250, value_parser = value_parser!(u32).range(1..))]
     nodes: u32,
-    /// How many plies of each search's best line are played
+    /// How many plies of each search's PV are played
     #[arg(long, default_value_t = 4, value_parser = between(1, 100))]
     stride: usize,
 }
@@ -125,7 +138,7 @@ struct GameArgs {
 }
 
 #[derive(clap::Args)]
-struct RecipeArgs {
+struct CycleArgs {
     #[command(flatten)]
     effort: EffortArgs,
     /// The positions of each generation [default: by --growth]
@@ -143,7 +156,7 @@ struct RecipeArgs {
     /// Zones of the king with their own inputs [default: as before]
     #[arg(long, value_parser = PossibleValuesParser::new(["1", "2", "4", "8"]).try_map(|n| n.parse::<usize>()))]
     king_buckets: Option<usize>,
-    /// Output layers, chosen by the number of men
+    /// Output layers, chosen by the number of pieces
     #[arg(long, default_value_t = 8, value_parser = between(1, MAX_OUTPUT_BUCKETS))]
     output_buckets: usize,
     /// The target's share of later scores and the result
@@ -161,7 +174,7 @@ struct RecipeArgs {
     /// The learning rate, which falls to zero in each generation
     #[arg(long, default_value_t = 0.002, value_parser = up_to(1.0))]
     rate: f32,
-    /// How fast weights fade: by e to this power in one pass
+    /// How fast weights decay: by e to this power in one pass
     #[arg(long, default_value_t = 4.0, value_parser = up_to(100.0))]
     decay: f32,
 }
@@ -177,166 +190,94 @@ fn up_to(most: f32) -> impl Fn(&str) -> std::result::Result<f32, String> + Clone
     }
 }
 
-impl RecipeArgs {
+impl CycleArgs {
     fn cycle(self, folder: &Path) -> Result<Cycle<'static>> {
+        let Self { effort: EffortArgs { nodes, stride }, positions, growth, window, .. } = self;
         let Self {
-            effort: EffortArgs { nodes, stride },
-            positions,
-            width,
-            king_buckets,
-            output_buckets,
-            future_share,
-            lambda,
-            ..
+            width, king_buckets, output_buckets, lambda, passes, batch, rate, decay, ..
         } = self;
-        let Self { passes, batch, rate, decay, .. } = self;
-        let recipe = Recipe {
-            nodes,
-            stride,
-            positions,
-            growth: self.growth.into(),
-            window: self.window.into(),
-            width,
-            king_buckets,
-            output_buckets,
-            target: TargetMix { future_share, lambda },
-            training: Training { passes, batch, rate, decay },
+        let mix = TargetMix { future: self.future_share, result: 0.0 };
+        let objective = Objective { mix, huber: 0.05 };
+        let training = Training { objective, batch, rate, decay, settle: 0.1, seed: 0 };
+        #[rustfmt::skip]
+        let settings = CycleSettings {
+            nodes, stride, positions, growth, window, width, king_buckets, output_buckets, lambda,
+            passes, training,
         };
-        Ok(Cycle { folder: Folder::open(folder)?, recipe, bar: &bar, warn: &terminal::warn })
+        Ok(Cycle { folder: Folder::open(folder)?, settings, monitor: MONITOR })
     }
 }
 
-pub fn run(args: Args) -> Result {
-    let threads = args
-        .threads
-        .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, NonZero::get));
-    let folder = args.folder.unwrap_or_else(Folder::default_path);
-    let openings = args.openings.as_deref().map(OpeningSet::load).transpose()?.unwrap_or_default();
-    lab::with_threads(threads, || args.step.run(&folder, &openings))?
+pub fn run(args: LabArgs) -> Result {
+    let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+    lab::with_threads(args.threads.unwrap_or(cores), || carry_out(args))?
 }
 
-impl Step {
-    fn run(self, folder: &Path, openings: &OpeningSet) -> Result {
-        match self {
-            Self::Run { from, generations, recipe } => {
-                let start = from.as_deref().map(load).transpose()?;
-                run_loop(recipe.cycle(folder)?, start, generations.unwrap_or(u32::MAX), openings)
-            }
-            Self::Play { network, positions, effort: EffortArgs { nodes, stride } } => {
-                let self_play = SelfPlay {
-                    network: contestant(&network, nodes)?.network,
-                    nodes,
-                    stride,
-                    openings,
-                };
-                Ok(self_play.run(
-                    &Folder::open(folder)?.games_path(),
-                    positions,
-                    &bar("playing", positions),
-                )?)
-            }
-            Self::Train { network, output, recipe } => {
-                // A path that cannot be written should not cost a whole training.
-                Replacement::create(&output).map_err(|error| Error::file(&output, error))?;
-                let (trained, losses) = recipe.cycle(folder)?.train(&load(&network)?)?;
-                save(&output, &trained)?;
-                Ok(writeln!(io::stdout(), "{losses}")?)
-            }
-            Self::Match { first, second, games: GameArgs { games, nodes }, second_nodes, seed } => {
-                let contestants = [
-                    contestant(&first, nodes)?,
-                    contestant(&second, second_nodes.unwrap_or(nodes))?,
-                ];
-                let standing = Duel { contestants, openings, seed }
-                    .run(games.div_ceil(2), &bar("playing", games))?;
-                Ok(writeln!(io::stdout(), "{standing}")?)
-            }
-            #[cfg(feature = "tune")]
-            Self::Tune { network, games } => tune(&network, &games, openings),
-            Self::Calibrate(args) => super::levels::calibrate(args),
-            Self::FitWdl { network, games: GameArgs { games, nodes } } => {
-                let weights =
-                    Weights::load(&network).map_err(|error| Error::file(&network, error))?;
-                let wdl = lab::fit_wdl(
-                    &contestant(&network, nodes)?,
-                    openings,
-                    games,
-                    &bar("playing", games),
-                )?;
-                save(&network, &Weights { wdl, ..weights })?;
-                let ([bare, full], [bare_spread, full_spread]) = (wdl.half_won, wdl.spread);
-                Ok(writeln!(
-                    io::stdout(),
-                    "half of the games are won at {full} (spread {full_spread}) with all material, \
-                     at {bare} (spread {bare_spread}) with none"
-                )?)
+fn carry_out(
+    LabArgs { step, folder, openings, text: EncodingArgs { encoding }, .. }: LabArgs,
+) -> Result {
+    let folder = folder.unwrap_or_else(Folder::default_path);
+    let openings = openings.map(|path| OpeningSet::load(&path, encoding)).transpose()?;
+    let (openings, mut out) = (openings.unwrap_or_default(), io::stdout());
+    let contestant = |path: &Path, nodes| Result::Ok(Contestant::new(&load_network(path)?, nodes));
+    match step {
+        LabCommand::Follow { recipe, dry_run } => {
+            let mut workbench = Workbench::new(openings, encoding, MONITOR);
+            for order in lab::load_recipe(&recipe, encoding)? {
+                let lines =
+                    if dry_run { vec![order.to_string()] } else { workbench.follow(&order)? };
+                lines.iter().try_for_each(|line| writeln!(out, "{line}"))?;
             }
         }
-    }
-}
-
-fn run_loop(
-    mut cycle: Cycle,
-    start: Option<Weights>,
-    generations: u32,
-    openings: &OpeningSet,
-) -> Result {
-    let (first, mut weights) = cycle.resume(start)?;
-    for number in first..first.saturating_add(generations) {
-        let (generation, trained) = cycle.advance(number, &weights, openings)?;
-        let path = cycle.folder.network_path(generation.generation);
-        let (games, positions) = (generation.totals.games, generation.totals.positions);
-        let (width, losses) = (generation.width, generation.losses);
-        writeln!(
-            io::stdout(),
-            "{}: {width} wide, {games} games, {positions} positions, {losses}",
-            path.display()
-        )?;
-        weights = trained;
+        LabCommand::Run { from, generations, settings } => {
+            let start = from.as_deref().map(load_network).transpose()?;
+            let mut cycle = settings.cycle(&folder)?;
+            let (first, mut weights) = cycle.resume(start)?;
+            for number in first..first.saturating_add(generations.unwrap_or(u32::MAX)) {
+                let generation = cycle.advance(number, &mut weights, &openings)?;
+                writeln!(out, "{}: {generation}", cycle.folder.network_path(number + 1).display())?;
+            }
+        }
+        LabCommand::Play { network, positions, effort: EffortArgs { nodes, stride } } => {
+            let self_play =
+                SelfPlay::new(contestant(&network, nodes)?.network, nodes, stride, &openings);
+            self_play.store(&Folder::open(&folder)?.games_path(), positions, MONITOR)?;
+        }
+        LabCommand::Train { network, output, settings } => {
+            // A path that cannot be written should not cost a whole training.
+            Replacement::create(&output).map_err(|error| Error::file(&output, error))?;
+            let (trained, losses) = settings.cycle(&folder)?.train(&load_network(&network)?)?;
+            lab::save_network(&output, &trained)?;
+            writeln!(out, "{losses}")?;
+        }
+        LabCommand::Match {
+            first,
+            second,
+            games: GameArgs { games, nodes },
+            second_nodes,
+            seed,
+        } => {
+            let second = contestant(&second, second_nodes.unwrap_or(nodes))?;
+            let duel = Duel::new([contestant(&first, nodes)?, second], &openings, seed);
+            writeln!(out, "{}", duel.run(games, MONITOR)?)?;
+        }
+        #[cfg(feature = "tune")]
+        LabCommand::Tune { network, games: GameArgs { games, nodes }, only } => {
+            let network = contestant(&network, nodes)?.network;
+            let spsa = lab::Spsa { network, nodes, openings: &openings, only: &only };
+            // The last line reports a closed output.
+            let tuned =
+                spsa.run(games, MONITOR, &|tuned| drop(writeln!(io::stdout(), "{tuned}")))?;
+            writeln!(out, "{tuned}")?;
+        }
+        LabCommand::Calibrate(args) => super::levels::calibrate(args)?,
+        LabCommand::FitWdl { network, games: GameArgs { games, nodes } } => {
+            writeln!(out, "{}", lab::fit_wdl(&network, &openings, games, nodes, MONITOR)?)?;
+        }
     }
     Ok(())
 }
 
-#[cfg(feature = "tune")]
-fn tune(network: &Path, &GameArgs { games, nodes }: &GameArgs, openings: &OpeningSet) -> Result {
-    let (pairs, bar) = (games.div_ceil(2), bar("playing", games));
-    let line = |played: u64, tuned: &lab::Tuned| {
-        let values = tuned.iter().map(|(tunable, value)| format!(" {}={value:.0}", tunable.name));
-        format!("{} games:{}", 2 * played, values.collect::<String>())
-    };
-    let report = |played: u64, tuned: &lab::Tuned| {
-        bar.inc(2);
-        if played < pairs && played.is_multiple_of(pairs.div_ceil(10)) {
-            // The last line reports a closed output.
-            let _ = bar.suspend(|| writeln!(io::stdout(), "{}", line(played, tuned)));
-        }
-    };
-    let network = contestant(network, nodes)?.network;
-    let tuned = lab::Spsa { network, nodes, openings }.run(pairs, &report)?;
-    bar.finish_and_clear();
-    Ok(writeln!(io::stdout(), "{}", line(pairs, &tuned))?)
-}
-
 fn bar(step: &'static str, length: u64) -> ProgressBar {
     terminal::progress_bar(Some(length)).with_message(step).with_finish(ProgressFinish::AndClear)
-}
-
-fn load(path: &Path) -> Result<Weights> {
-    if path == EMBEDDED {
-        return Ok(Weights::embedded());
-    }
-    Weights::load(path).map_err(|error| Error::file(path, error))
-}
-
-fn save(path: &Path, weights: &Weights) -> Result {
-    crate::formats::replace::replace(path, &weights.encode())
-        .map_err(|error| Error::file(path, error))
-}
-
-fn contestant(path: &Path, nodes: u32) -> Result<Contestant> {
-    Ok(Contestant {
-        network: Arc::new(Network::new(&load(path)?)),
-        nodes,
-        tunables: Tunables::DEFAULT,
-    })
 }

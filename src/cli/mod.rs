@@ -48,7 +48,7 @@ enum Command {
     Explain(explain::ExplainArgs),
     /// Make networks: self-play, training, and the whole loop
     #[cfg(feature = "lab")]
-    Lab(lab::Args),
+    Lab(lab::LabArgs),
     /// Search a fixed set of positions, and print the node count and the speed
     Bench(bench::BenchArgs),
     /// Count the legal move sequences of a given length

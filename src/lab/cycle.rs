@@ -1,49 +1,51 @@
-//! The loop: the newest network plays, and the next one learns from the latest games.
+//! The loop of `lab run`: the newest network plays, and the next one learns from the latest games.
+//!
+//! It plays and trains as a recipe's orders do, but keeps whole games in a folder, and works out
+//! for itself how much of each is due.
 
+use std::fmt;
 use std::sync::Arc;
 use std::time::Instant;
 
-use indicatif::ProgressBar;
-use rayon::prelude::*;
-
-use super::folder::{CountedFile, sum};
-use super::samples::{Sample, TargetMix};
-use super::{Folder, LabError, Losses, Model, OpeningSet, Result, SelfPlay, Totals, Training};
-use crate::eval::inputs::KingBuckets;
+use super::folder::{samples_of, sum};
+use super::monitor::Quota;
+use super::networks::{king_buckets, piece_values};
+use super::trainer::{Factoriser, Model, Trainer};
+use super::{Folder, LabError, Losses, Monitor, OpeningSet, Result, SelfPlay, Totals, Training};
 use crate::eval::{Network, Shape, Weights};
 
 /// The width to train once there are so many positions.
 const WIDTHS: [(u64, usize); 3] = [(0, 128), (5_000_000, 256), (60_000_000, 512)];
-/// One game in so many is kept out of training, to measure by.
-const HELD_OUT_ONE_IN: u64 = 100;
 /// The positions that a lineage begun from piece values starts with.
 const FIRST_POSITIONS: u64 = 200_000;
 /// The positions for each hidden neuron that a network brought from elsewhere starts with. On
 /// fewer, it would forget more than it learned.
 const IMPORT_POSITIONS_PER_NEURON: u64 = 60_000;
 
-/// How networks are made.
+/// How the loop makes networks.
 #[derive(Clone, Copy, Debug)]
-pub struct Recipe {
+pub struct CycleSettings {
     /// The soft limit on a search's nodes.
     pub nodes: u32,
-    /// How many plies of each search's best line are played.
+    /// How many plies of each search's PV are played.
     pub stride: usize,
     /// The positions of a generation; by default, `growth` times all those before it.
     pub positions: Option<u64>,
     /// See `positions`.
-    pub growth: f64,
+    pub growth: f32,
     /// The newest share of all positions that is trained on.
-    pub window: f64,
+    pub window: f32,
     /// The hidden neurons; by default, as many as the positions allow.
     pub width: Option<usize>,
     /// 1, 2, 4 or 8; by default, as before.
     pub king_buckets: Option<usize>,
-    /// Output layers, by the number of men.
+    /// Output layers, by the number of pieces.
     pub output_buckets: usize,
-    /// What is learned.
-    pub target: TargetMix,
-    /// How it is learned.
+    /// How slowly later scores fade: 0 is the next score alone, 1 the result.
+    pub lambda: f32,
+    /// How often each sample is seen in a generation.
+    pub passes: u32,
+    /// What is learned, and how.
     pub training: Training,
 }
 
@@ -66,16 +68,21 @@ pub struct Generation {
     pub train_thread_seconds: f64,
 }
 
+impl fmt::Display for Generation {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { width, totals: Totals { games, positions, .. }, losses, .. } = self;
+        write!(formatter, "{width} wide, {games} games, {positions} positions, {losses}")
+    }
+}
+
 /// The loop, at work in one folder.
 pub struct Cycle<'a> {
     /// Its state.
     pub folder: Folder,
     /// Its settings.
-    pub recipe: Recipe,
-    /// Makes a progress bar for a named step of some length.
-    pub bar: &'a (dyn Fn(&'static str, u64) -> ProgressBar + Sync),
-    /// Hears of damaged files.
-    pub warn: &'a (dyn Fn(String) + Sync),
+    pub settings: CycleSettings,
+    /// Hears of its progress.
+    pub monitor: Monitor<'a>,
 }
 
 impl Cycle<'_> {
@@ -85,30 +92,35 @@ impl Cycle<'_> {
         if let Some(newest) = self.folder.newest_network()? {
             if start.is_some() {
                 let path = self.folder.network_path(newest.0);
-                (self.warn)(format!("the folder is not empty: going on from {}", path.display()));
+                (self.monitor.warn)(format!(
+                    "the folder is not empty: going on from {}",
+                    path.display()
+                ));
             }
             return Ok(newest);
         }
-        let (number, weights) =
-            start.map_or_else(|| (0, Model::piece_values()), |start| (1, start));
+        let (number, weights) = start.map_or_else(|| (0, piece_values()), |start| (1, start));
         self.folder.save_network(number, &weights)?;
         Ok((number, weights))
     }
 
-    /// Plays the games that network `number` still owes, and trains the next from it.
+    /// Plays the games that network `number` still owes, and trains its `weights` into the next.
     pub fn advance(
         &mut self,
         number: u32,
-        weights: &Weights,
+        weights: &mut Weights,
         openings: &OpeningSet,
-    ) -> Result<(Generation, Weights)> {
+    ) -> Result<Generation> {
         let thread_seconds =
             |since: Instant| since.elapsed().as_secs_f64() * rayon::current_num_threads() as f64;
         let (network, began) = (Arc::new(Network::new(weights)), Instant::now());
         let owed = self.positions_owed(&network)?;
-        let Recipe { nodes, stride, .. } = self.recipe;
-        let self_play = SelfPlay { network, nodes, stride, openings };
-        self_play.run(&self.folder.games_path(), owed, &(self.bar)("playing", owed))?;
+        let CycleSettings { nodes, stride, .. } = self.settings;
+        SelfPlay::new(network, nodes, stride, openings).store(
+            &self.folder.games_path(),
+            owed,
+            self.monitor,
+        )?;
 
         let (play_thread_seconds, began) = (thread_seconds(began), Instant::now());
         let (trained, losses) = self.train(weights)?;
@@ -123,23 +135,25 @@ impl Cycle<'_> {
             train_thread_seconds: thread_seconds(began),
         };
         self.folder.log(&generation)?;
-        Ok((generation, trained))
+        *weights = trained;
+        Ok(generation)
     }
 
     /// All self-play in the folder.
     pub fn totals(&mut self) -> Result<Totals> {
-        Ok(sum(&self.folder.batches(self.warn)?))
+        Ok(sum(&self.folder.game_files(self.monitor.warn)?))
     }
 
     /// Counted from the files, so that a killed run resumes where it was.
     fn positions_owed(&mut self, network: &Network) -> Result<u64> {
-        let batches = self.folder.batches(self.warn)?;
-        let played =
-            sum(batches.iter().filter(|batch| batch.file.network == network.checksum())).positions;
-        let earlier = sum(&batches).positions - played;
-        let grown = ((earlier as f64 * self.recipe.growth) as u64).max(FIRST_POSITIONS);
+        let files = self.folder.game_files(self.monitor.warn)?;
+        let played = sum(files.iter().filter(|counted| counted.file.network == network.checksum()))
+            .positions;
+        let earlier = sum(&files).positions - played;
+        let grown =
+            ((earlier as f64 * f64::from(self.settings.growth)) as u64).max(FIRST_POSITIONS);
         let wanted = grown.max(self.least_window(network.shape()).saturating_sub(earlier));
-        Ok(self.recipe.positions.unwrap_or(wanted).saturating_sub(played))
+        Ok(self.settings.positions.unwrap_or(wanted).saturating_sub(played))
     }
 
     fn least_window(&self, shape: &Shape) -> u64 {
@@ -153,70 +167,36 @@ impl Cycle<'_> {
 
     /// Trains a network from `old` on the newest games.
     pub fn train(&mut self, old: &Weights) -> Result<(Weights, Losses)> {
-        let mut batches = self.folder.batches(self.warn)?;
-        let positions = sum(&batches).positions;
-        let mut room =
-            ((positions as f64 * self.recipe.window) as u64).max(self.least_window(&old.shape));
-        batches.retain(|batch| {
+        let mut files = self.folder.game_files(self.monitor.warn)?;
+        let positions = sum(&files).positions;
+        let mut room = ((positions as f64 * f64::from(self.settings.window)) as u64)
+            .max(self.least_window(&old.shape));
+        files.retain(|counted| {
             let fits = room > 0;
-            room = room.saturating_sub(batch.totals.positions);
+            room = room.saturating_sub(counted.totals.positions);
             fits
         });
-        let (mut samples, held_out) = load(&batches, self.recipe.target)?;
+        let (samples, held_out) = samples_of(&files, self.settings.lambda)?;
         if samples.is_empty() {
             return Err(LabError::NoGames);
         }
-        let mut model = Model::grown_from(old, self.recipe.shape(&old.shape, positions));
-        let losses = self.recipe.training.run(
-            &mut model,
-            &mut samples,
-            &held_out,
-            &(self.bar)("training", 0),
-        );
-        Ok((model.quantised(), losses))
+        let model = Model::grown_from(old, self.settings.shape(&old.shape, positions));
+        let mut trainer = Trainer::new(model, Factoriser::Neighbours);
+        let quota = Quota::Count(samples.len() as u64 * u64::from(self.settings.passes));
+        let (losses, _) =
+            trainer.train(&self.settings.training, quota, &samples, &held_out, self.monitor);
+        Ok((trainer.weights(), losses))
     }
 }
 
-impl Recipe {
+impl CycleSettings {
     /// A network never narrows, as that would throw away what it knows.
     fn shape(&self, old: &Shape, positions: u64) -> Shape {
         let earned =
             WIDTHS.iter().rfind(|&&(needed, _)| positions >= needed).map(|&(_, width)| width);
         let width =
             self.width.or(earned).unwrap_or(0).max(old.width).next_multiple_of(Model::WIDTH_STEP);
-        let king_buckets = self.king_buckets.map_or(old.king_buckets, king_zones);
+        let king_buckets = self.king_buckets.map_or(old.king_buckets, king_buckets);
         Shape { width, king_buckets, output_buckets: self.output_buckets }
     }
-}
-
-/// Divides the king's squares into 1, 2, 4 or 8 zones, finest where a king usually stands.
-fn king_zones(zones: usize) -> KingBuckets {
-    KingBuckets(std::array::from_fn(|square| {
-        let (rank, file) = (square as u8 / 4, square as u8 % 4);
-        match (zones, rank) {
-            (..=1, _) => 0,
-            (2..=3, _) => u8::from(rank > 1),
-            (4..=7, 0) => file / 2,
-            (4..=7, _) => 2 + u8::from(rank > 1),
-            (_, 0) => file,
-            (_, 1) => 4 + file / 2,
-            _ => 6 + u8::from(rank > 3),
-        }
-    }))
-}
-
-/// The samples to train on, and those held out.
-fn load(batches: &[CountedFile], target: TargetMix) -> Result<(Vec<Sample>, Vec<Sample>)> {
-    let read = |batch: &CountedFile| {
-        let (mut samples, mut held_out) = (Vec::new(), Vec::new());
-        batch.file.read(|game| {
-            // By the game itself, so that no generation ever trains on it.
-            let held = game.start.key().is_multiple_of(HELD_OUT_ONE_IN);
-            target.extract(&game, if held { &mut held_out } else { &mut samples });
-        })?;
-        Ok((samples, held_out))
-    };
-    let (samples, held_out): (Vec<_>, Vec<_>) =
-        batches.par_iter().map(read).collect::<Result<_>>()?;
-    Ok((samples.into_iter().flatten().collect(), held_out.concat()))
 }

@@ -3,14 +3,14 @@
 use std::fmt;
 use std::sync::Arc;
 
-use indicatif::ProgressBar;
+use fastrand::Rng;
 use rayon::prelude::*;
 
-use super::games::PlayedGame;
+use super::dice::scramble;
 use super::player::NodePlayer;
-use super::referee::Referee;
-use super::{OpeningSet, Result};
-use crate::eval::Network;
+use super::referee::{Conditions, MAX_FRUITLESS_STARTS, Referee};
+use super::{LabError, Monitor, OpeningSet, Result};
+use crate::eval::{Network, Weights};
 use crate::search::Tunables;
 
 /// One side of a match.
@@ -24,55 +24,64 @@ pub struct Contestant {
     pub tunables: Tunables,
 }
 
-/// A match, in which each opening is played from both sides.
-pub struct Duel<'a> {
-    /// The results are the first one's.
-    pub contestants: [Contestant; 2],
-    /// Where games start.
-    pub openings: &'a OpeningSet,
-    /// Fixes the choice of openings.
-    pub seed: u64,
-}
-
-impl Duel<'_> {
-    /// Plays so many pairs of games.
-    pub fn run(&self, pairs: u64, bar: &ProgressBar) -> Result<Standing> {
-        let mut standing = Standing::default();
-        for [first, second] in self.play_pairs(pairs, bar)? {
-            standing.pairs[usize::from(first.opener_result() + 2 - second.opener_result())] += 1;
-        }
-        Ok(standing)
-    }
-
-    /// In each pair, the first contestant opens the first game.
-    pub(super) fn play_pairs(&self, pairs: u64, bar: &ProgressBar) -> Result<Vec<[PlayedGame; 2]>> {
-        let play_pair = |number: u64| {
-            let [first, second] = &self.contestants;
-            let mut dice = fastrand::Rng::with_seed(self.seed.rotate_left(32) ^ number);
-            loop {
-                let start = self.openings.pick(&mut dice);
-                // Fresh players for each game, so that equal contestants play it alike.
-                let play = |opener: &Contestant, other: &Contestant, reject_lopsided| {
-                    let referee = Referee { reject_lopsided, ..Referee::MATCH };
-                    Ok(referee.play(start, &mut [opener.player()?, other.player()?]))
-                };
-                if let Some(game) = play(first, second, true)?
-                    && let Some(reverse) = play(second, first, false)?
-                {
-                    bar.inc(2);
-                    return Ok([game, reverse]);
-                }
-            }
-        };
-        (0..pairs).into_par_iter().map(play_pair).collect()
-    }
-}
-
 impl Contestant {
+    /// With the search as it ships.
+    pub fn new(weights: &Weights, nodes: u32) -> Self {
+        Self { network: Arc::new(Network::new(weights)), nodes, tunables: Tunables::DEFAULT }
+    }
+
     fn player(&self) -> Result<NodePlayer> {
         let mut player = NodePlayer::new(&self.network, self.nodes)?;
         player.set_tunables(self.tunables);
         Ok(player)
+    }
+}
+
+/// A match, in which each opening is played from both sides.
+pub struct Duel<'a> {
+    /// The results are the first one's.
+    pub(super) contestants: [Contestant; 2],
+    pub(super) conditions: Conditions<'a>,
+    pub(super) seed: u64,
+}
+
+impl<'a> Duel<'a> {
+    /// Under the usual conditions. The `seed` fixes the choice of openings.
+    pub fn new(contestants: [Contestant; 2], openings: &'a OpeningSet, seed: u64) -> Self {
+        Self { contestants, conditions: Conditions::usual(openings), seed: scramble(seed) }
+    }
+
+    /// Plays so many games, rounded up to whole pairs.
+    pub fn run(&self, games: u64, monitor: Monitor) -> Result<Standing> {
+        self.conditions.warn_if_lopsided(&self.contestants[0].network, monitor)?;
+        let (pairs, bar) = (games.div_ceil(2), (monitor.bar)("playing", games));
+        let play = |number| self.play_pair(number).inspect(|_| bar.inc(2));
+        let mut standing = Standing::default();
+        for points in (0..pairs).into_par_iter().map(play).collect::<Result<Vec<_>>>()? {
+            standing.pairs[usize::from(points)] += 1;
+        }
+        Ok(standing)
+    }
+
+    /// The first contestant's points, doubled.
+    fn play_pair(&self, number: u64) -> Result<u8> {
+        let Conditions { openings, variety, adjudication } = self.conditions;
+        let [first, second] = &self.contestants;
+        let mut dice = Rng::with_seed(scramble(self.seed.wrapping_add(number)));
+        for start in (0..MAX_FRUITLESS_STARTS).filter_map(|_| openings.try_pick(variety, &mut dice))
+        {
+            // Fresh players for each game, so that equal contestants play it alike.
+            let play = |opener: &Contestant, other: &Contestant, drop_lopsided| {
+                let referee = Referee { adjudication, drop_lopsided, ..Referee::MATCH };
+                Result::Ok(referee.play(start, &mut [opener.player()?, other.player()?]))
+            };
+            if let Some(game) = play(first, second, true)?
+                && let Some(reverse) = play(second, first, false)?
+            {
+                return Ok(game.opener_result() + 2 - reverse.opener_result());
+            }
+        }
+        Err(LabError::NoStarts)
     }
 }
 

@@ -16,9 +16,24 @@ pub enum LabError {
     /// Threads or memory could not be had.
     #[error("the lab cannot start: {0}")]
     Resources(String),
+    /// A line of a recipe is wrong, or its order failed.
+    #[error("line {line}: {cause}")]
+    Order {
+        /// From 1.
+        line: usize,
+        /// What went wrong.
+        cause: String,
+    },
     /// Training was asked for before any self-play.
-    #[error("there are no games to learn from")]
+    #[error("there are too few games to learn from")]
     NoGames,
+    /// Start after start was dropped.
+    #[error("the openings give no games to learn from or to count: they are lopsided or over")]
+    NoStarts,
+    /// A name that is no tunable's, or one of time management.
+    #[cfg(feature = "tune")]
+    #[error("'{0}' names no tunable that games at fixed nodes can tune")]
+    NotTunable(String),
     /// The games say too little about what a score is worth.
     #[error("only {0} games were decisive, which is too few to fit a model to")]
     TooFewWins(usize),

@@ -8,9 +8,13 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::games::{GameFile, HEADER_BYTES};
-use super::{LabError, Result};
+use super::games::{GameFile, HEADER_BYTES, PlayedGame};
+use super::samples::{Sample, add_samples};
+use super::{LabError, Result, save_network};
 use crate::eval::Weights;
+
+/// One game in so many is kept out of training, to measure by.
+const HELD_OUT_ONE_IN: u64 = 100;
 
 /// How much self-play there is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
@@ -21,6 +25,12 @@ pub struct Totals {
     pub positions: u64,
     /// Nodes searched.
     pub nodes: u64,
+}
+
+impl Totals {
+    pub(super) fn of(game: &PlayedGame) -> Self {
+        Self { games: 1, positions: game.scored_positions(), nodes: game.nodes }
+    }
 }
 
 impl AddAssign for Totals {
@@ -85,8 +95,7 @@ impl Folder {
     }
 
     pub(super) fn save_network(&self, generation: u32, weights: &Weights) -> Result<()> {
-        let path = self.network_path(generation);
-        crate::formats::replace::replace(&path, &weights.encode()).map_err(LabError::at(&path))
+        save_network(&self.network_path(generation), weights)
     }
 
     pub(super) fn log(&self, entry: &impl serde::Serialize) -> Result<()> {
@@ -98,11 +107,15 @@ impl Folder {
     }
 
     /// All game files, newest first. Each damaged one is passed to `warn`.
-    pub(super) fn batches(&mut self, warn: &(dyn Fn(String) + Sync)) -> Result<Vec<CountedFile>> {
+    pub(super) fn game_files(
+        &mut self,
+        warn: &(dyn Fn(String) + Sync),
+    ) -> Result<Vec<CountedFile>> {
         let count = |path: PathBuf| {
             let bytes = fs::metadata(&path).map_err(LabError::at(&path))?.len();
-            if let Some(batch) = self.counted.get(&path).filter(|batch| batch.bytes == bytes) {
-                return Ok(Some(batch.clone()));
+            if let Some(counted) = self.counted.get(&path).filter(|counted| counted.bytes == bytes)
+            {
+                return Ok(Some(counted.clone()));
             }
             // It may still be on its way from another machine.
             if bytes < HEADER_BYTES as u64 {
@@ -110,10 +123,7 @@ impl Folder {
                 return Ok(None);
             }
             let (file, mut totals) = (GameFile::open(&path)?, Totals::default());
-            let unread = file.read(|game| {
-                totals +=
-                    Totals { games: 1, positions: game.scored_positions(), nodes: game.nodes };
-            })?;
+            let unread = file.read(|game| totals += Totals::of(&game))?;
             if unread > 0 {
                 warn(format!("{}: the last {unread} bytes are not whole games", path.display()));
             }
@@ -121,17 +131,33 @@ impl Folder {
         };
         let paths = list(&self.games_path(), "games")?;
         let found: Vec<_> = paths.into_par_iter().map(count).collect::<Result<_>>()?;
-        let mut batches: Vec<CountedFile> = found.into_iter().flatten().collect();
-        batches.sort_by_key(|batch| std::cmp::Reverse(batch.file.created));
+        let mut files: Vec<CountedFile> = found.into_iter().flatten().collect();
+        files.sort_by_key(|counted| std::cmp::Reverse(counted.file.created));
         self.counted =
-            batches.iter().map(|batch| (batch.file.path.clone(), batch.clone())).collect();
-        Ok(batches)
+            files.iter().map(|counted| (counted.file.path.clone(), counted.clone())).collect();
+        Ok(files)
     }
 }
 
-pub(super) fn sum<'a>(batches: impl IntoIterator<Item = &'a CountedFile>) -> Totals {
+/// The samples of `files` to train on, and those that are held out.
+pub(super) fn samples_of(files: &[CountedFile], lambda: f32) -> Result<(Vec<Sample>, Vec<Sample>)> {
+    let read = |counted: &CountedFile| {
+        let (mut samples, mut held_out) = (Vec::new(), Vec::new());
+        counted.file.read(|game| {
+            // By the game itself, so that no generation ever trains on it.
+            let held = game.start.key().is_multiple_of(HELD_OUT_ONE_IN);
+            add_samples(&game, lambda, if held { &mut held_out } else { &mut samples });
+        })?;
+        Ok((samples, held_out))
+    };
+    let (samples, held_out): (Vec<_>, Vec<_>) =
+        files.par_iter().map(read).collect::<Result<_>>()?;
+    Ok((samples.into_iter().flatten().collect(), held_out.concat()))
+}
+
+pub(super) fn sum<'a>(files: impl IntoIterator<Item = &'a CountedFile>) -> Totals {
     let mut totals = Totals::default();
-    batches.into_iter().for_each(|batch| totals += batch.totals);
+    files.into_iter().for_each(|counted| totals += counted.totals);
     totals
 }
 

@@ -24,7 +24,7 @@ const NO_SCORE: i16 = i16::MIN;
 pub struct ScoredMove {
     pub mv: Move,
     /// The search's score before the move, for the side that made it. `None` for a move that was
-    /// taken from an earlier search's line.
+    /// taken from an earlier search's PV.
     pub score: Option<i16>,
 }
 
@@ -41,7 +41,7 @@ pub struct PlayedGame {
 
 impl PlayedGame {
     pub fn scored_positions(&self) -> u64 {
-        self.moves.iter().filter(|turn| turn.score.is_some()).count() as u64
+        self.moves.iter().filter(|played| played.score.is_some()).count() as u64
     }
 
     /// The points of the side that moved first, doubled.
@@ -57,9 +57,9 @@ impl PlayedGame {
         body.extend(self.nodes.to_le_bytes());
         body.push(fen.len() as u8);
         body.extend(fen.bytes());
-        for turn in &self.moves {
-            body.extend(turn.mv.bits().to_le_bytes());
-            body.extend(turn.score.unwrap_or(NO_SCORE).to_le_bytes());
+        for played in &self.moves {
+            body.extend(played.mv.bits().to_le_bytes());
+            body.extend(played.score.unwrap_or(NO_SCORE).to_le_bytes());
         }
         [&(body.len() as u32).to_le_bytes()[..], &crc32fast::hash(&body).to_le_bytes(), &body]
             .concat()
@@ -78,11 +78,11 @@ impl PlayedGame {
             .into_position(CastlingMode::Chess960)
             .or_else(PositionError::ignore_impossible_check)
             .ok()?;
-        let turn = |&[a, b, c, d]: &[u8; 4]| ScoredMove {
+        let scored = |&[a, b, c, d]: &[u8; 4]| ScoredMove {
             mv: Move::from_bits(u16::from_le_bytes([a, b])),
             score: Some(i16::from_le_bytes([c, d])).filter(|&score| score != NO_SCORE),
         };
-        let moves = body.as_chunks().0.iter().map(turn).collect();
+        let moves = body.as_chunks().0.iter().map(scored).collect();
         let start = Board::from_position(&start);
         (result <= 2).then(|| Self { start, moves, result, nodes: u64::from_le_bytes(nodes) })
     }
@@ -95,6 +95,7 @@ fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
 /// A game file, and what its header says.
 #[derive(Clone, Debug)]
 pub struct GameFile {
+    /// Where it is.
     pub path: PathBuf,
     /// When it was begun, in milliseconds since 1970. This orders the files of many machines.
     pub created: u64,
@@ -144,7 +145,7 @@ pub struct GameWriter {
 }
 
 impl GameWriter {
-    /// Starts a file in `folder`, under a name that no other thread or machine will choose.
+    /// Starts a file in `folder`, under a name that no other process or machine will choose.
     pub fn create(folder: &Path, network: u32, nodes_per_move: u32) -> Result<Self> {
         let created =
             SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |age| age.as_millis() as u64);

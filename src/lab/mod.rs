@@ -1,14 +1,19 @@
-//! Making a network: self-play, game files, the trainer, and the loop that joins them.
+//! Making a network: self-play, game files, the trainer, and the recipes and the loop that join them.
 
 pub mod calibrate;
 mod cycle;
+mod dice;
 mod duel;
 mod error;
 mod folder;
 mod games;
+mod monitor;
+mod networks;
 mod openings;
 mod player;
+mod recipe;
 mod referee;
+mod sample_file;
 mod samples;
 mod selfplay;
 #[cfg(feature = "tune")]
@@ -19,16 +24,19 @@ mod threads;
 mod trainer;
 mod wdl_fit;
 
-pub use cycle::{Cycle, Generation, Recipe};
+pub use cycle::{Cycle, CycleSettings, Generation};
 pub use duel::{Contestant, Duel, Standing};
 pub use error::{LabError, Result};
 pub use folder::{Folder, Totals};
 pub use games::GameFile;
+pub use monitor::Monitor;
+pub use networks::{EMBEDDED, load_network, save_network};
 pub use openings::OpeningSet;
+pub use recipe::{RecipeOrder, Workbench, load_recipe};
 pub use samples::TargetMix;
 pub use selfplay::SelfPlay;
 #[cfg(feature = "tune")]
 pub use spsa::{Spsa, Tuned};
 pub use threads::with_threads;
-pub use trainer::{Losses, Model, Training};
-pub use wdl_fit::fit_wdl;
+pub use trainer::{Losses, Objective, Training};
+pub use wdl_fit::{WdlFit, fit_wdl};

@@ -2,115 +2,156 @@
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
-use std::ops::RangeInclusive;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Once};
 
 use fastrand::Rng;
 use flate2::bufread::MultiGzDecoder;
-use shakmaty::fen::Epd;
-use shakmaty::{CastlingMode, Chess, PositionError};
+use shakmaty::Color;
 
+use super::player::NodePlayer;
+use super::samples::MAX_PIECES;
 use super::{LabError, Result};
 use crate::board::Board;
 use crate::cpu::SCALAR;
+use crate::eval::Network;
+use crate::formats::epd::Epd;
+use crate::formats::text::{Encoding, TextLines};
+use crate::search::Score;
 
-const CHESS960_ONE_IN: u32 = 10;
-const PLIES_FROM_SEED: RangeInclusive<u32> = 1..=4;
-const PLIES_FROM_CHESS960: RangeInclusive<u32> = 3..=6;
-const PLIES_FROM_START: RangeInclusive<u32> = 8..=10;
-/// Far more than any position takes.
-const MAX_LINE_BYTES: u64 = 1 << 16;
+/// Enough for games from the usual start to differ.
+pub(super) const PLIES_FROM_START: u32 = 10;
+/// So many positions of a file are searched, to see if they are lopsided.
+const JUDGED_POSITIONS: usize = 200;
+const JUDGING_NODES: u32 = 100;
 
-/// A source of start positions. The default plays random moves from the usual start.
-#[derive(Default)]
+/// How games are made to differ.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Variety {
+    /// A game opens with from half of so many random plies to all of them.
+    pub random_plies: u32,
+    /// The share of games that start from double Chess960 instead.
+    pub chess960_share: f32,
+}
+
+/// The positions that games start from or near. The default is the usual start.
 pub struct OpeningSet {
-    seeds: Vec<Board>,
+    positions: Vec<Board>,
+    file: Option<PathBuf>,
+    judged: Once,
+}
+
+impl Default for OpeningSet {
+    fn default() -> Self {
+        Self { positions: vec![Board::startpos()], file: None, judged: Once::new() }
+    }
 }
 
 impl OpeningSet {
-    /// Starts from the positions of a FEN or EPD file, which may be compressed with gzip.
-    pub fn load(path: &Path) -> Result<Self> {
+    /// The positions of a FEN or EPD file, which may be compressed with gzip.
+    pub fn load(path: &Path, encoding: Option<Encoding>) -> Result<Self> {
         let mut file = BufReader::new(File::open(path).map_err(LabError::at(path))?);
         let compressed = file.fill_buf().map_err(LabError::at(path))?.starts_with(&[0x1f, 0x8b]);
-        let mut text: Box<dyn BufRead> = if compressed {
-            Box::new(BufReader::new(MultiGzDecoder::new(file)))
-        } else {
-            Box::new(file)
-        };
+        let bytes: Box<dyn Read> =
+            if compressed { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
+        let mut lines = TextLines::with_encoding(bytes, encoding).map_err(LabError::at(path))?;
+        let mut positions = Vec::new();
+        while let Some(line) = lines.next_line().map_err(LabError::at(path))? {
+            let numbered = |cause| LabError::at(path)(format!("line {}: {cause}", lines.number()));
+            positions.extend(read_position(&line).map_err(numbered)?);
+        }
+        if positions.is_empty() {
+            return Err(LabError::at(path)("it holds no position"));
+        }
+        Ok(Self { positions, file: Some(path.into()), judged: Once::new() })
+    }
 
-        let (mut seeds, mut bytes) = (Vec::new(), Vec::new());
-        for number in 1.. {
-            bytes.clear();
-            if text
-                .by_ref()
-                .take(MAX_LINE_BYTES)
-                .read_until(b'\n', &mut bytes)
-                .map_err(LabError::at(path))?
-                == 0
-            {
-                break;
-            }
-            let line = String::from_utf8_lossy(&bytes);
-            let fields: Vec<_> =
-                line.trim_start_matches('\u{feff}').split_whitespace().take(4).collect();
-            if fields.first().is_some_and(|first| !first.starts_with(['#', '%', ';'])) {
-                let numbered = |cause| LabError::at(path)(format!("line {number}: {cause}"));
-                seeds.push(read_position(&fields.join(" ")).map_err(numbered)?);
-            }
-        }
-        if seeds.is_empty() {
-            Err(LabError::at(path)("it holds no positions"))
-        } else {
-            Ok(Self { seeds })
-        }
+    pub(super) fn positions(&self) -> &[Board] {
+        &self.positions
+    }
+
+    pub(super) fn is_from_file(&self) -> bool {
+        self.file.is_some()
+    }
+
+    /// For the commands that have no setting for it.
+    pub(super) fn usual_variety(&self) -> Variety {
+        let random_plies = if self.is_from_file() { 4 } else { PLIES_FROM_START };
+        Variety { random_plies, chess960_share: 0.1 }
     }
 
     /// A position in which there is a move to play.
     pub(super) fn pick(&self, dice: &mut Rng) -> Board {
         loop {
-            let (start, plies) = match dice.choice(&self.seeds) {
-                _ if dice.u32(..CHESS960_ONE_IN) == 0 => {
-                    (double_chess960(dice), PLIES_FROM_CHESS960)
-                }
-                Some(&seed) => (seed, PLIES_FROM_SEED),
-                None => (Board::startpos(), PLIES_FROM_START),
-            };
-            let plies = dice.u32(plies);
-            let step =
-                |board: Board, _| Some(board.play(SCALAR, dice.choice(board.legal_moves(SCALAR))?));
-            if let Some(board) =
-                (0..plies).try_fold(start, step).filter(|board| board.count_moves(SCALAR) > 0)
-            {
+            if let Some(board) = self.try_pick(self.usual_variety(), dice) {
                 return board;
             }
         }
     }
+
+    /// Gives nothing if the game is over before it has begun.
+    pub(super) fn try_pick(&self, variety: Variety, dice: &mut Rng) -> Option<Board> {
+        let chess960 = dice.f32() < variety.chess960_share;
+        let start = if chess960 { double_chess960(dice) } else { *dice.choice(&self.positions)? };
+        let plies = dice.u32(variety.random_plies.div_ceil(2)..=variety.random_plies);
+        let step =
+            |board: Board, _| Some(board.play(SCALAR, dice.choice(board.legal_moves(SCALAR))?));
+        (0..plies).try_fold(start, step).filter(|board| board.count_moves(SCALAR) > 0)
+    }
+
+    /// Warns, the first time, if some of the file's positions score beyond `limit`.
+    pub(super) fn warn_if_lopsided(
+        &self,
+        network: &Arc<Network>,
+        limit: Score,
+        warn: &dyn Fn(String),
+    ) -> Result<()> {
+        let Some(file) = self.file.as_ref().filter(|_| !self.judged.is_completed()) else {
+            return Ok(());
+        };
+        self.judged.call_once(|| ());
+        let mut player = NodePlayer::new(network, JUDGING_NODES)?;
+        let judged = self.positions.iter().step_by(self.positions.len().div_ceil(JUDGED_POSITIONS));
+        let tried = judged.len();
+        let is_lopsided = |board: &&Board| {
+            player.think(board, &[]).map_or(board.in_check(), |(line, _)| line.score.abs() > limit)
+        };
+        if let lopsided @ 1.. = judged.filter(is_lopsided).count() {
+            warn(format!(
+                "{}: {lopsided} of {tried} positions tried are lopsided, and no game starts from a \
+                 score beyond {limit}",
+                file.display()
+            ));
+        }
+        Ok(())
+    }
 }
 
-fn read_position(text: &str) -> std::result::Result<Board, String> {
-    let epd = text.parse::<Epd>().map_err(|error| error.to_string())?;
-    let position = epd
-        .into_position::<Chess>(CastlingMode::Chess960)
-        .or_else(PositionError::ignore_invalid_castling_rights)
-        .or_else(PositionError::ignore_invalid_ep_square);
-    Ok(Board::from_position(&position.map_err(|error| error.to_string())?))
+/// Reads the first four fields: a game's counters start from zero.
+fn read_position(line: &str) -> std::result::Result<Option<Board>, String> {
+    let fields: Vec<_> = line.split_whitespace().take(4).collect();
+    let epd = Epd::parse(&fields.join(" ")).map_err(|error| error.to_string())?;
+    let board = epd.map(|epd| Board::from_position(epd.game.position()));
+    let crowded =
+        |board: Board| Color::ALL.iter().any(|&side| board.by_color(side).count() > MAX_PIECES / 2);
+    if board.is_some_and(crowded) { Err("a side has too many pieces".into()) } else { Ok(board) }
 }
 
 /// A Chess960 start in which the two sides are set up independently.
 fn double_chess960(dice: &mut Rng) -> Board {
     let (black, white) = (home_rank(dice), home_rank(dice).to_uppercase());
-    read_position(&format!("{black}/pppppppp/8/8/8/8/PPPPPPPP/{white} w KQkq -"))
-        .expect("a Chess960 start is legal")
+    let start = read_position(&format!("{black}/pppppppp/8/8/8/8/PPPPPPPP/{white} w KQkq -"));
+    start.ok().flatten().expect("a Chess960 start is legal")
 }
 
 fn home_rank(dice: &mut Rng) -> String {
-    let mut men = *b"rnbqkbnr";
+    let mut pieces = *b"rnbqkbnr";
     loop {
-        dice.shuffle(&mut men);
-        let bishop_files: usize = (0..8).filter(|&file| men[file] == b'b').sum();
-        let king_between = men.iter().filter(|man| b"rk".contains(man)).eq(b"rkr");
+        dice.shuffle(&mut pieces);
+        let bishop_files: usize = (0..8).filter(|&file| pieces[file] == b'b').sum();
+        let king_between = pieces.iter().filter(|piece| b"rk".contains(piece)).eq(b"rkr");
         if bishop_files % 2 == 1 && king_between {
-            return men.map(char::from).iter().collect();
+            return pieces.map(char::from).iter().collect();
         }
     }
 }

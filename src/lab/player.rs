@@ -20,7 +20,7 @@ pub(super) struct NodePlayer {
 impl NodePlayer {
     /// A player that starts no iteration after `nodes` nodes.
     pub fn new(network: &Arc<Network>, nodes: u32) -> Result<Self> {
-        // A small table stays in the cache.
+        // A small TT stays in the cache.
         let table = TranspositionTable::new((nodes as usize / 2000).min(64));
         let table = Arc::new(table.map_err(|error| LabError::Resources(error.to_string()))?);
         let nodes = u64::from(nodes);
@@ -51,7 +51,7 @@ impl NodePlayer {
         self.job.table.clear(0, 1);
     }
 
-    /// The best line and the nodes that it took, if there is a legal move.
+    /// The PV and the nodes that it took, if there is a legal move.
     pub fn think(&mut self, board: &Board, earlier_keys: &[u64]) -> Option<(PvLine, u64)> {
         let job = &mut self.job;
         (job.board, job.candidates, job.control) =

@@ -1,8 +1,9 @@
 //! Choosing positions from games, and what the network should say about each.
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 use shakmaty::{Bitboard, Color, Role, Square};
 
+use super::dice::scramble;
 use super::games::PlayedGame;
 use crate::board::{Board, Piece};
 use crate::cpu::SCALAR;
@@ -11,106 +12,150 @@ use crate::search::score::is_decisive;
 
 /// The score that the network's output of 1 stands for: odds of e to 1.
 pub(super) const SCALE: f32 = 400.0;
+pub(super) const MAX_PIECES: usize = 32;
 
-/// A search's score also holds along its best line. This far, it still rests on some search.
+/// A search's score also holds along its PV. This far, it still rests on some search.
 const INHERITED_PLIES: usize = 2;
-
-/// How a position's target is mixed.
-#[derive(Clone, Copy, Debug)]
-pub struct TargetMix {
-    /// The share of what happened next, as against the position's own search.
-    pub future_share: f32,
-    /// How slowly later scores fade from that future: 0 is the next score alone, 1 the result.
-    pub lambda: f32,
-}
-
-/// A position and its target, in 32 bytes.
-#[derive(Clone, Copy, Zeroable)]
-pub(super) struct Sample {
-    occupied: u64,
-    /// Four bits for each man, in the order of their squares.
-    men: [u64; 2],
-    /// The mover's expected share of the point.
-    pub target: f32,
-    kings: [u8; 2],
-    white_moves: bool,
-}
-
-impl Sample {
-    pub fn new(board: &Board, target: f32) -> Self {
-        let pieces = board.occupied().into_iter().rev().filter_map(|square| board.piece_at(square));
-        let men = pieces.fold(0u128, |men, piece| men << 4 | piece as u128);
-        Self {
-            occupied: board.occupied().0,
-            men: [men as u64, (men >> 64) as u64],
-            target,
-            kings: [Color::Black, Color::White].map(|color| board.king(color) as u8),
-            white_moves: board.turn().is_white(),
-        }
-    }
-
-    /// The mover, then the opponent, each with its king.
-    #[inline(always)]
-    pub fn sides(&self) -> [(Color, Square); 2] {
-        let mover = Color::from_white(self.white_moves);
-        [mover, !mover].map(|side| (side, Square::new(self.kings[side as usize].into())))
-    }
-
-    #[inline(always)]
-    pub fn men(&self) -> impl Iterator<Item = (Piece, Square)> {
-        let mut men = u128::from(self.men[1]) << 64 | u128::from(self.men[0]);
-        Bitboard(self.occupied).into_iter().map(move |square| {
-            let piece = Piece::ALL[men as usize & 15];
-            men >>= 4;
-            (piece, square)
-        })
-    }
-}
 
 #[inline(always)]
 pub(super) fn sigmoid(logit: f32) -> f32 {
     1.0 / (1.0 + (-logit).exp())
 }
 
-impl TargetMix {
-    /// Adds the game's quiet positions to `samples`. The network is never asked about a position in
-    /// check, and captures are the search's business.
-    pub(super) fn extract(self, game: &PlayedGame, samples: &mut Vec<Sample>) {
-        let (mut board, mut keys) = (game.start, Vec::new());
-        for (turn, target) in game.moves.iter().zip(self.of_moves(game)) {
-            if !board.is_legal(SCALAR, turn.mv) {
-                return;
-            }
-            let quiet = !board.in_check() && !turn.mv.is_noisy();
-            let fresh = bare_king_score(&board).is_none() && !keys.contains(&board.key());
-            if let Some(target) = target.filter(|_| quiet && fresh) {
-                samples.push(Sample::new(&board, target));
-            }
-            keys.push(board.key());
-            if turn.mv.is_capture() || board.mover(turn.mv).role() == Role::Pawn {
-                keys.clear();
-            }
-            board = board.play(SCALAR, turn.mv);
-        }
+/// How a position's target is mixed. The rest is the position's own search.
+#[derive(Clone, Copy, Debug)]
+pub struct TargetMix {
+    /// The share of the later scores.
+    pub future: f32,
+    /// The share of the game's result.
+    pub result: f32,
+}
+
+/// What became of a position, all as White sees it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Label {
+    pub score: i16,
+    /// The later scores, fading into the result: expected points, in 65535ths.
+    pub future: u16,
+    /// Points, doubled.
+    pub result: u8,
+    /// 1 if White is to move, or else 0.
+    pub white_moves: u8,
+}
+
+impl Label {
+    /// The mover's expected points.
+    #[inline(always)]
+    pub fn target(self, mix: TargetMix) -> f32 {
+        let searched = sigmoid(f32::from(self.score) / SCALE);
+        let white = searched
+            + mix.future * (f32::from(self.future) / f32::from(u16::MAX) - searched)
+            + mix.result * (f32::from(self.result) / 2.0 - searched);
+        if self.white_moves == 1 { white } else { 1.0 - white }
+    }
+}
+
+/// A position and its label, as `docs/training.md` lays them out in a sample file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Sample {
+    occupied: u64,
+    /// Four bits for each piece, in the order of their squares.
+    codes: [u64; 2],
+    pub label: Label,
+    checksum: u16,
+}
+
+impl Sample {
+    pub fn new(board: &Board, label: Label) -> Self {
+        let pieces = board.occupied().into_iter().rev().filter_map(|square| board.piece_at(square));
+        let codes = pieces.fold(0u128, |codes, piece| codes << 4 | piece as u128);
+        let codes = [codes as u64, (codes >> 64) as u64];
+        let sample = Self { occupied: board.occupied().0, codes, label, checksum: 0 };
+        Self { checksum: sample.right_checksum(), ..sample }
     }
 
-    /// The target before each turn, for its mover. There is none where a mate has been seen.
-    pub(super) fn of_moves(self, game: &PlayedGame) -> Vec<Option<f32>> {
-        let white_ends = game.start.turn().is_white() == (game.moves.len() % 2 == 1);
-        let mut future = f32::from(if white_ends { game.result } else { 2 - game.result }) / 2.0;
-        let (mut targets, mut next_search) = (vec![None; game.moves.len()], game.moves.len());
-        for (ply, turn) in game.moves.iter().enumerate().rev() {
-            if let Some(score) = turn.score {
-                let searched = sigmoid(f32::from(score) / SCALE);
-                let mut target = searched + self.future_share * (future - searched);
-                for heir in targets[ply..next_search].iter_mut().take(1 + INHERITED_PLIES) {
-                    *heir = (!is_decisive(score.into())).then_some(target);
-                    target = 1.0 - target;
-                }
-                (future, next_search) = (searched + self.lambda * (future - searched), ply);
-            }
-            future = 1.0 - future;
-        }
-        targets
+    fn right_checksum(self) -> u16 {
+        let words: [u64; 4] = bytemuck::cast(Self { checksum: 0, ..self });
+        let terms = words.into_iter().zip([1, 3, 5, 7]).map(|(word, odd)| word.wrapping_mul(odd));
+        (scramble(terms.fold(0, u64::wrapping_add)) >> 48) as u16
     }
+
+    /// Whether one that was read from a file is as it was written.
+    pub fn is_intact(&self) -> bool {
+        self.checksum == self.right_checksum()
+    }
+
+    /// The mover, then the opponent, each with its king.
+    #[inline(always)]
+    pub fn sides(&self) -> [(Color, Square); 2] {
+        let mut kings = [Square::A1; 2];
+        for (piece, square) in self.pieces().filter(|(piece, _)| piece.role() == Role::King) {
+            kings[piece.color() as usize] = square;
+        }
+        let mover = Color::from_white(self.label.white_moves == 1);
+        [mover, !mover].map(|side| (side, kings[side as usize]))
+    }
+
+    /// Any bits give some pieces, so damage that the checksum misses does no harm.
+    #[inline(always)]
+    pub fn pieces(&self) -> impl Iterator<Item = (Piece, Square)> {
+        let mut codes = u128::from(self.codes[1]) << 64 | u128::from(self.codes[0]);
+        Bitboard(self.occupied).into_iter().take(MAX_PIECES).filter_map(move |square| {
+            let piece = Piece::ALL.get(codes as usize & 15);
+            codes >>= 4;
+            Some((*piece?, square))
+        })
+    }
+}
+
+/// Visits the game's quiet positions. The network is never asked about a position in check or with
+/// a bare king, and captures are the search's business.
+pub(super) fn for_each_sample(
+    game: &PlayedGame,
+    lambda: f32,
+    mut visit: impl FnMut(&Board, Label),
+) {
+    let (mut board, mut keys) = (game.start, Vec::new());
+    for (played, label) in game.moves.iter().zip(labels(game, lambda)) {
+        if !board.is_legal(SCALAR, played.mv) {
+            return;
+        }
+        let quiet = !board.in_check() && !played.mv.is_noisy();
+        let usable = bare_king_score(&board).is_none() && board.occupied().count() <= MAX_PIECES;
+        if let Some(label) = label.filter(|_| quiet && usable && !keys.contains(&board.key())) {
+            visit(&board, label);
+        }
+        keys.push(board.key());
+        board = board.play(SCALAR, played.mv);
+        if board.halfmove_clock() == 0 {
+            keys.clear();
+        }
+    }
+}
+
+/// Adds the game's quiet positions to `samples`.
+pub(super) fn add_samples(game: &PlayedGame, lambda: f32, samples: &mut Vec<Sample>) {
+    for_each_sample(game, lambda, |board, label| samples.push(Sample::new(board, label)));
+}
+
+/// The label before each move; none where a mate has been seen. Later scores fade by `lambda` with
+/// each search: at 0 the future is the next score, and at 1 the result.
+pub(super) fn labels(game: &PlayedGame, lambda: f32) -> Vec<Option<Label>> {
+    let white_moves = |ply: usize| game.start.turn().is_white() == ply.is_multiple_of(2);
+    let (result, mut labels) = (game.result, vec![None; game.moves.len()]);
+    let (mut later, mut next_search) = (f32::from(result) / 2.0, game.moves.len());
+    for (ply, played) in game.moves.iter().enumerate().rev() {
+        let Some(score) = played.score else { continue };
+        let score = if white_moves(ply) { score } else { score.saturating_neg() };
+        let future = (later * f32::from(u16::MAX)) as u16;
+        for heir in (ply..next_search).take(1 + INHERITED_PLIES) {
+            let label = Label { score, future, result, white_moves: white_moves(heir).into() };
+            labels[heir] = (!is_decisive(score.into())).then_some(label);
+        }
+        let searched = sigmoid(f32::from(score) / SCALE);
+        (later, next_search) = (searched + lambda * (later - searched), ply);
+    }
+    labels
 }

@@ -1,52 +1,139 @@
 //! A network playing itself on every thread.
+//!
+//! Games are numbered, and handed on in that order. A fresh player takes each lot of them, so the
+//! seed decides them all, however many threads there are.
 
+use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use indicatif::ProgressBar;
+use fastrand::Rng;
 
-use super::games::GameWriter;
+use super::dice::scramble;
+use super::games::{GameWriter, PlayedGame};
+use super::monitor::{Quota, Shift};
 use super::player::NodePlayer;
-use super::referee::Referee;
-use super::{OpeningSet, Result};
+use super::referee::{Conditions, MAX_FRUITLESS_STARTS, Referee};
+use super::{LabError, Monitor, OpeningSet, Result};
 use crate::eval::Network;
 
-/// So that the network also sees how won games are finished.
-const PLAYED_OUT_ONE_IN: u32 = 10;
+/// A lot has as many games as fill the player's histories: this many, over the nodes of a search.
+const LOT_NODES: u32 = 16_000;
+const MAX_LOT: u32 = 64;
 
 /// The settings of self-play.
 pub struct SelfPlay<'a> {
     /// Plays both sides.
-    pub network: Arc<Network>,
+    pub(super) network: Arc<Network>,
     /// The soft limit on a search's nodes.
-    pub nodes: u32,
-    /// How many plies of each search's best line are played. Neighbouring positions teach much the
-    /// same, so it pays to search few in each game, and to play more games.
-    pub stride: usize,
-    /// Where games start.
-    pub openings: &'a OpeningSet,
+    pub(super) nodes: u32,
+    /// How many plies of each search's PV are played. Neighbouring positions teach much the same,
+    /// so where searches are scarce it pays to make few in each game, and to play more games.
+    pub(super) stride: usize,
+    pub(super) conditions: Conditions<'a>,
+    pub(super) seed: u64,
 }
 
-impl SelfPlay<'_> {
-    /// Adds games of at least so many `positions` to `folder`, one file for each thread.
-    pub fn run(&self, folder: &Path, positions: u64, bar: &ProgressBar) -> Result<()> {
-        let played = AtomicU64::new(0);
-        let play = |_: rayon::BroadcastContext| {
-            let mut players = [NodePlayer::new(&self.network, self.nodes)?];
-            let mut writer = GameWriter::create(folder, self.network.checksum(), self.nodes)?;
-            let mut dice = fastrand::Rng::new();
-            while played.load(Relaxed) < positions {
-                let adjudicate = dice.u32(..PLAYED_OUT_ONE_IN) > 0;
-                let referee = Referee { adjudicate, reject_lopsided: true, stride: self.stride };
-                if let Some(game) = referee.play(self.openings.pick(&mut dice), &mut players) {
-                    writer.write(&game)?;
-                    played.fetch_add(game.scored_positions(), Relaxed);
-                    bar.inc(game.scored_positions());
+impl<'a> SelfPlay<'a> {
+    /// Under the usual conditions, with a seed of its own.
+    pub fn new(network: Arc<Network>, nodes: u32, stride: usize, openings: &'a OpeningSet) -> Self {
+        Self {
+            network,
+            nodes,
+            stride,
+            conditions: Conditions::usual(openings),
+            seed: fastrand::u64(..),
+        }
+    }
+
+    /// Adds a game file with at least so many searched `positions` to `folder`.
+    pub fn store(&self, folder: &Path, positions: u64, monitor: Monitor) -> Result<()> {
+        if positions == 0 {
+            return Ok(());
+        }
+        let mut writer = GameWriter::create(folder, self.network.checksum(), self.nodes)?;
+        self.run(Quota::Count(positions), monitor, |game| {
+            writer.write(game)?;
+            Ok(game.scored_positions())
+        })
+    }
+
+    /// Hands games to `take`, which says how much each counts towards the quota.
+    pub(super) fn run(
+        &self,
+        quota: Quota,
+        monitor: Monitor,
+        take: impl FnMut(&PlayedGame) -> Result<u64> + Send,
+    ) -> Result<()> {
+        self.conditions.warn_if_lopsided(&self.network, monitor)?;
+        let shift = Shift::begin("playing", quota, monitor);
+        let queue = Mutex::new(GameQueue {
+            shift,
+            take,
+            waiting: BTreeMap::new(),
+            next: 0,
+            count: 0,
+            fruitless: 0,
+            failed: false,
+        });
+        let queue = || queue.lock().unwrap_or_else(PoisonError::into_inner);
+        let (lot, begun) =
+            (u64::from((LOT_NODES / self.nodes).clamp(1, MAX_LOT)), AtomicU64::new(0));
+        let play_lots = || loop {
+            let mut player = [NodePlayer::new(&self.network, self.nodes)?];
+            let first = begun.fetch_add(lot, Relaxed);
+            for number in first..first + lot {
+                if !queue().wants_more() {
+                    return Ok(());
                 }
+                let game = self.play(number, &mut player);
+                queue().deliver(number, game)?;
             }
-            Ok(())
         };
-        if positions == 0 { Ok(()) } else { rayon::broadcast(play).into_iter().collect() }
+        rayon::broadcast(|_| play_lots().inspect_err(|_| queue().failed = true))
+            .into_iter()
+            .collect()
+    }
+
+    fn play(&self, number: u64, player: &mut [NodePlayer; 1]) -> Option<PlayedGame> {
+        let Conditions { openings, variety, adjudication } = self.conditions;
+        let mut dice = Rng::with_seed(scramble(self.seed.wrapping_add(number)));
+        let play_out = dice.f32() < adjudication.played_out;
+        let referee = Referee { adjudication, play_out, drop_lopsided: true, stride: self.stride };
+        referee.play(openings.try_pick(variety, &mut dice)?, player)
+    }
+}
+
+/// Puts finished games back in order.
+struct GameQueue<Take> {
+    shift: Shift,
+    take: Take,
+    /// By number; `None` for a start that was dropped.
+    waiting: BTreeMap<u64, Option<PlayedGame>>,
+    next: u64,
+    count: u64,
+    fruitless: u64,
+    failed: bool,
+}
+
+impl<Take: FnMut(&PlayedGame) -> Result<u64>> GameQueue<Take> {
+    fn wants_more(&self) -> bool {
+        !self.failed && self.shift.left(self.count).is_some()
+    }
+
+    fn deliver(&mut self, number: u64, game: Option<PlayedGame>) -> Result<()> {
+        self.waiting.insert(number, game);
+        while self.wants_more()
+            && let Some(game) = self.waiting.remove(&self.next)
+        {
+            let gained = game.as_ref().map_or(Ok(0), &mut self.take)?;
+            (self.next, self.count) = (self.next + 1, self.count + gained);
+            self.fruitless = if gained == 0 { self.fruitless + 1 } else { 0 };
+            if self.fruitless > MAX_FRUITLESS_STARTS {
+                return Err(LabError::NoStarts);
+            }
+        }
+        Ok(())
     }
 }

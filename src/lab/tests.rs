@@ -1,42 +1,27 @@
 use std::fs;
-use std::sync::Arc;
+use std::sync::Mutex;
 
 use indicatif::ProgressBar;
 
 use super::games::{GameFile, GameWriter, PlayedGame, ScoredMove};
 use super::player::NodePlayer;
-use super::referee::Referee;
-use super::samples::{SCALE, Sample, sigmoid};
+use super::referee::{Adjudication, Referee};
+use super::samples::labels;
 use super::wdl_fit::{Observation, most_likely};
 use super::*;
 use crate::board::tests::{board, random_games};
 use crate::board::{Board, Move};
-use crate::cpu::SCALAR;
-use crate::eval::inputs::KingBuckets;
-use crate::eval::{Evaluator, Network, Shape, WdlModel, Weights};
-use crate::search::Tunables;
+use crate::eval::{Network, WdlModel, Weights};
 
-const TRAINING: Training = Training { passes: 30, batch: 256, rate: 0.002, decay: 0.01 };
+pub(super) const SILENT: Monitor =
+    Monitor { bar: &|_, _| ProgressBar::hidden(), warn: &|text| panic!("{text}") };
 
-fn boards() -> Vec<Board> {
-    random_games(12).iter().flatten().map(|turn| Board::from_position(&turn.0)).collect()
-}
-
-fn evaluate(weights: &Weights, boards: &[Board]) -> Vec<i32> {
-    let mut evaluator = Evaluator::new(Arc::new(Network::new(weights)));
-    let score = |board| {
-        evaluator.reset(SCALAR, board);
-        evaluator.evaluate(SCALAR, board)
-    };
-    boards.iter().map(score).collect()
-}
-
-fn bucketed(width: usize) -> Shape {
-    Shape {
-        width,
-        king_buckets: KingBuckets(std::array::from_fn(|square| u8::from(square > 7))),
-        output_buckets: 8,
-    }
+/// What `work` gives, and its warnings.
+pub(super) fn with_warnings<T: Send>(work: impl FnOnce(Monitor) -> T + Send) -> (T, Vec<String>) {
+    let warnings = Mutex::new(Vec::new());
+    let monitor = Monitor { warn: &|text| warnings.lock().unwrap().push(text), ..SILENT };
+    let result = with_threads(1, || work(monitor)).unwrap();
+    (result, warnings.into_inner().unwrap())
 }
 
 fn records() -> Vec<PlayedGame> {
@@ -52,58 +37,15 @@ fn records() -> Vec<PlayedGame> {
 }
 
 #[test]
-fn generation_zero_counts_material() {
-    let boards =
-        [Board::startpos(), board("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/1NBQKBNR b Kkq - 0 1")];
-    let scores = evaluate(&Model::piece_values(), &boards);
-    assert!(scores[0].abs() < 40 && (scores[1] - 500).abs() < 70, "{scores:?}");
-}
-
-#[test]
-fn training_learns_and_the_engine_agrees_with_the_trainer() {
-    let boards = boards();
-    // Something that piece values know nothing about: how far up the board the mover's king is.
-    let target = |board: &Board| {
-        0.2 + 0.08 * board.turn().relative_rank(board.king(board.turn()).rank()) as u8 as f32
-    };
-    let samples: Vec<_> = boards.iter().map(|board| Sample::new(board, target(board))).collect();
-    let mut model = Model::grown_from(&Model::piece_values(), bucketed(256));
-    let train = || TRAINING.run(&mut model, &mut samples.clone(), &samples, &ProgressBar::hidden());
-    let losses = with_threads(2, train).unwrap();
-    assert!(losses.after < losses.before / 20.0, "{losses}");
-
-    let played = evaluate(&model.quantised(), &boards)
-        .into_iter()
-        .map(|score| sigmoid(score as f32 / SCALE));
-    let as_played: Vec<_> =
-        boards.iter().zip(played).map(|(board, target)| Sample::new(board, target)).collect();
-    assert!(model.loss(&as_played) < 2e-4, "{}", model.loss(&as_played));
-}
-
-#[test]
-fn growing_a_network_keeps_its_scores() {
-    let old = Weights::embedded();
-    let king_buckets = KingBuckets(std::array::from_fn(|square| square as u8));
-    let shape = Shape {
-        width: old.shape.width.next_multiple_of(128) + 128,
-        king_buckets,
-        output_buckets: 32,
-    };
-    let boards = boards();
-    assert_eq!(
-        evaluate(&Model::grown_from(&old, shape).quantised(), &boards),
-        evaluate(&old, &boards)
-    );
-}
-
-#[test]
 fn targets_are_for_the_mover() {
     let scores = [Some(400), Some(0), None, None, None, Some(-31_990)];
     let moves = scores.map(|score| ScoredMove { mv: Move::NONE, score }).to_vec();
     let black_to_move = board("4k3/8/8/8/8/8/4P3/4K3 b - - 0 1");
     let game = PlayedGame { start: black_to_move, moves, result: 0, nodes: 0 };
-    let percents = |future_share, lambda| -> Vec<_> {
-        let targets = TargetMix { future_share, lambda }.of_moves(&game).into_iter();
+    let percents = |future, lambda| -> Vec<_> {
+        let targets = labels(&game, lambda)
+            .into_iter()
+            .map(|label| Some(label?.target(TargetMix { future, result: 0.0 })));
         targets.map(|target| target.map(|target| (100.0 * target).round() as u8)).collect()
     };
     assert_eq!(percents(0.0, 0.7), [Some(73), Some(50), Some(50), Some(50), None, None]);
@@ -132,31 +74,47 @@ fn a_file_cut_anywhere_keeps_its_whole_games() {
     assert!(GameFile::open(&path).unwrap_err().to_string().ends_with("not a Jadoube game file"));
 }
 
+fn refereed(fen: &str, adjudication: Adjudication, play_out: bool) -> PlayedGame {
+    let play = || {
+        let player = NodePlayer::new(&Network::embedded(), 2000).unwrap();
+        Referee { adjudication, play_out, ..Referee::MATCH }.play(board(fen), &mut [player])
+    };
+    with_threads(1, play).unwrap().unwrap()
+}
+
+#[test]
+fn games_are_adjudicated_by_their_settings() {
+    let (start, usual) =
+        ("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1", Adjudication::USUAL);
+    let ending = |game: PlayedGame| (game.result, game.moves.len());
+    let queen_up = "4k3/pppp4/8/8/8/8/PPPP4/Q2QK3 b - - 0 1";
+    let won = Adjudication { win: 300, win_plies: 3, ..usual };
+    assert_eq!(ending(refereed(queen_up, won, false)), (2, 3));
+    assert!(matches!(ending(refereed(queen_up, won, true)), (2, 4..)));
+    let drawn = Adjudication { draw: 600, draw_plies: 2, draw_from: 5, ..usual };
+    assert_eq!(ending(refereed(start, drawn, false)), (1, 6));
+    let blocked = "4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w - - 0 1";
+    assert_eq!(ending(refereed(blocked, Adjudication { clock: 3, ..usual }, false)), (1, 4));
+}
+
 #[test]
 fn the_referee_scores_mates_and_draws() {
-    let result = |fen| {
-        let player = NodePlayer::new(&Network::embedded(), 2000).unwrap();
-        let referee = Referee { adjudicate: false, ..Referee::MATCH };
-        referee.play(board(fen), &mut [player]).unwrap().result
-    };
+    let never = Adjudication { win: i32::MAX, clock: 100, ..Adjudication::USUAL };
+    let result = |fen| refereed(fen, never, false).result;
     let fens = [
         "8/8/8/4k3/8/8/8/R3K3 w - - 0 1",
         "8/8/8/4k3/q7/8/8/4K3 w - - 0 1",
         "8/8/8/4k3/8/8/8/N3K3 w - - 0 1",
     ];
-    assert_eq!(with_threads(1, || fens.map(result)).unwrap(), [2, 0, 1]);
+    assert_eq!(fens.map(result), [2, 0, 1]);
 }
 
 #[test]
 fn equal_players_tie_and_more_nodes_win() {
     let standing = |nodes: [u32; 2]| {
-        let contestants = nodes.map(|nodes| Contestant {
-            network: Network::embedded(),
-            nodes,
-            tunables: Tunables::DEFAULT,
-        });
-        let duel = Duel { contestants, openings: &OpeningSet::default(), seed: 1 };
-        with_threads(2, || duel.run(4, &ProgressBar::hidden())).unwrap().unwrap()
+        let contestants = nodes.map(|nodes| Contestant::new(&Weights::embedded(), nodes));
+        let run = || Duel::new(contestants, &OpeningSet::default(), 1).run(8, SILENT);
+        with_threads(2, run).unwrap().unwrap()
     };
     assert_eq!(standing([50, 50]).pairs, [0, 0, 4, 0, 0]);
     assert!(standing([1500, 10]).score() > 0.7);
@@ -166,7 +124,8 @@ fn equal_players_tie_and_more_nodes_win() {
 #[test]
 fn the_loop_resumes_without_playing_its_games_again() {
     let root = tempfile::tempdir().unwrap();
-    let recipe = Recipe {
+    let objective = Objective { mix: TargetMix { future: 0.2, result: 0.0 }, huber: 0.05 };
+    let settings = CycleSettings {
         nodes: 20,
         stride: 3,
         positions: Some(1500),
@@ -175,22 +134,24 @@ fn the_loop_resumes_without_playing_its_games_again() {
         width: None,
         king_buckets: Some(4),
         output_buckets: 8,
-        target: TargetMix { future_share: 0.2, lambda: 0.7 },
-        training: Training { passes: 1, ..TRAINING },
+        lambda: 0.7,
+        passes: 1,
+        training: Training {
+            objective,
+            batch: 256,
+            rate: 0.002,
+            decay: 0.01,
+            settle: 0.1,
+            seed: 0,
+        },
     };
     let generation = || {
-        let folder = Folder::open(root.path()).unwrap();
-        let mut cycle = Cycle {
-            folder,
-            recipe,
-            bar: &|_, _| ProgressBar::hidden(),
-            warn: &|text| panic!("{text}"),
-        };
-        let (number, weights) = cycle.resume(None).unwrap();
-        with_threads(2, || cycle.advance(number, &weights, &OpeningSet::default()))
+        let mut cycle =
+            Cycle { folder: Folder::open(root.path()).unwrap(), settings, monitor: SILENT };
+        let (number, mut weights) = cycle.resume(None).unwrap();
+        with_threads(2, || cycle.advance(number, &mut weights, &OpeningSet::default()))
             .unwrap()
             .unwrap()
-            .0
     };
     let first = generation();
     assert!(first.generation == 1 && first.totals.positions >= 1500);
@@ -208,7 +169,7 @@ fn the_loop_resumes_without_playing_its_games_again() {
 fn a_bad_opening_is_named_by_its_line() {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, "\u{feff}4k3/8/8/8/8/8/4P3/4K3 w - - 0 1\r\n\r\n4k3/8 w - -\r\n").unwrap();
-    assert!(OpeningSet::load(file.path()).err().unwrap().to_string().contains("line 3"));
+    assert!(OpeningSet::load(file.path(), None).err().unwrap().to_string().contains("line 3"));
 }
 
 #[test]
@@ -235,32 +196,29 @@ fn a_file_cut_inside_its_header_gets_a_warning() {
     let mut folder = Folder::open(root.path()).unwrap();
     fs::write(folder.games_path().join("on its way.games"), "JADOU").unwrap();
     let (sender, warnings) = crossbeam_channel::unbounded();
-    assert!(folder.batches(&|warning| sender.send(warning).unwrap()).unwrap().is_empty());
+    assert!(folder.game_files(&|warning| sender.send(warning).unwrap()).unwrap().is_empty());
     assert!(warnings.try_recv().unwrap().contains("on its way.games: it is cut short"));
 }
 
 #[test]
 fn no_model_is_fitted_to_a_handful_of_games() {
-    let contestant =
-        Contestant { network: Network::embedded(), nodes: 10, tunables: Tunables::DEFAULT };
-    let fit = || fit_wdl(&contestant, &OpeningSet::default(), 2, &ProgressBar::hidden());
+    let file = tempfile::NamedTempFile::new().unwrap();
+    save_network(file.path(), &networks::piece_values()).unwrap();
+    let fit = || fit_wdl(file.path(), &OpeningSet::default(), 2, 10, SILENT);
     assert!(matches!(with_threads(1, fit).unwrap(), Err(LabError::TooFewWins(_))));
 }
 
-#[cfg(feature = "tune")]
 #[test]
-fn tuning_moves_the_numbers_within_their_ranges_and_leaves_the_clock_alone() {
-    let openings = OpeningSet::default();
-    let spsa = Spsa { network: Network::embedded(), nodes: 100, openings: &openings };
-    let reported = std::sync::Mutex::new(Vec::new());
-    let tuned = spsa.run(30, &|pairs, _| reported.lock().unwrap().push(pairs)).unwrap();
-
-    let mut reported = reported.into_inner().unwrap();
-    reported.sort_unstable();
-    assert_eq!(reported, (1..=30).collect::<Vec<_>>());
-    assert!(tuned.iter().any(|(tunable, value)| *value != f64::from(tunable.default)));
-    for (tunable, value) in tuned {
-        assert!((f64::from(tunable.min)..=f64::from(tunable.max)).contains(&value));
-        assert!(!tunable.name.starts_with("time_"));
+fn openings_read_alike_in_utf16_and_under_gzip() {
+    use std::io::Write;
+    let text = "\u{feff}# Réti\r\n4k3/8/8/8/8/8/4P3/4K3 w - - id \"a\";\r\n";
+    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    gzip.write_all(&utf16).unwrap();
+    for bytes in [text.into(), utf16, gzip.finish().unwrap()] {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, bytes).unwrap();
+        let openings = OpeningSet::load(file.path(), None).unwrap();
+        assert_eq!(openings.positions(), [board("4k3/8/8/8/8/8/4P3/4K3 w - - 0 1")]);
     }
 }

@@ -1,14 +1,16 @@
 //! Fitting the win/draw/loss model to a network's own games.
 
-use indicatif::ProgressBar;
+use std::fmt;
+use std::path::Path;
+
 use rayon::prelude::*;
 
 use super::games::PlayedGame;
 use super::player::NodePlayer;
 use super::referee::Referee;
-use super::{Contestant, LabError, OpeningSet, Result};
+use super::{Contestant, LabError, Monitor, OpeningSet, Result, save_network};
 use crate::cpu::SCALAR;
-use crate::eval::WdlModel;
+use crate::eval::{WdlModel, Weights};
 
 /// Beyond this a score wins whatever the model.
 const MAX_SCORE: i32 = 1200;
@@ -22,13 +24,32 @@ pub(super) struct Observation {
     pub points: u8,
 }
 
-/// The most likely model for so many games of `contestant` against itself.
+/// A model that has been fitted and stored.
+#[derive(Debug)]
+pub struct WdlFit(WdlModel);
+
+impl fmt::Display for WdlFit {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let WdlModel { half_won: [bare, full], spread: [bare_spread, full_spread] } = self.0;
+        write!(
+            formatter,
+            "half of the games are won at {full} (spread {full_spread}) with all material, at {bare} \
+             (spread {bare_spread}) with none"
+        )
+    }
+}
+
+/// Stores in a network's file the most likely model for so many of its games against itself.
 pub fn fit_wdl(
-    contestant: &Contestant,
+    path: &Path,
     openings: &OpeningSet,
     games: u64,
-    bar: &ProgressBar,
-) -> Result<WdlModel> {
+    nodes: u32,
+    monitor: Monitor,
+) -> Result<WdlFit> {
+    let weights = Weights::load(path).map_err(LabError::at(path))?;
+    let contestant = Contestant::new(&weights, nodes);
+    let bar = (monitor.bar)("playing", games);
     let play = |seed| {
         let player = NodePlayer::new(&contestant.network, contestant.nodes)?;
         let start = openings.pick(&mut fastrand::Rng::with_seed(seed));
@@ -41,18 +62,20 @@ pub fn fit_wdl(
     if decisive < FEWEST_DECISIVE_GAMES {
         return Err(LabError::TooFewWins(decisive));
     }
-    Ok(most_likely(&games.iter().flatten().flat_map(observe).collect::<Vec<_>>()))
+    let wdl = most_likely(&games.iter().flatten().flat_map(observe).collect::<Vec<_>>());
+    save_network(path, &Weights { wdl, ..weights })?;
+    Ok(WdlFit(wdl))
 }
 
 fn observe(game: &PlayedGame) -> impl Iterator<Item = Observation> {
-    let observations = game.moves.iter().scan(game.start, |board, turn| {
+    let observations = game.moves.iter().scan(game.start, |board, played| {
         let points = board.turn().fold_wb(game.result, 2 - game.result);
-        let observation = turn.score.map(|score| Observation {
+        let observation = played.score.map(|score| Observation {
             score: score.into(),
             phase: WdlModel::phase(board),
             points,
         });
-        *board = board.play(SCALAR, turn.mv);
+        *board = board.play(SCALAR, played.mv);
         Some(observation)
     });
     observations.flatten().filter(|observation| observation.score.abs() <= MAX_SCORE)

@@ -1,6 +1,6 @@
 //! The loss of some samples, and its gradient.
 //!
-//! Only the rows of the men on the board are touched. One tile of neurons stays in registers while
+//! Only the rows of the pieces on the board are touched. One tile of neurons stays in registers while
 //! those rows pass through it.
 
 use arrayvec::ArrayVec;
@@ -10,24 +10,30 @@ use fearless_simd::prelude::*;
 use super::model::{Model, TILE, Tile};
 use crate::cpu::Cpu;
 use crate::eval::inputs::{View, output_bucket};
-use crate::lab::samples::{Sample, sigmoid};
+use crate::lab::samples::{MAX_PIECES, Sample, TargetMix, sigmoid};
 
-/// A larger error pulls no harder than this one. It is usually a tactic, which is not for the
-/// network to learn.
-const MAX_PULL: f32 = 0.05;
+/// What training makes smaller.
+#[derive(Clone, Copy, Debug)]
+pub struct Objective {
+    /// What the network should say.
+    pub mix: TargetMix,
+    /// The Huber loss is squared up to this error, and straight beyond it, where an error is
+    /// usually a tactic. At 1 it is the plain squared error.
+    pub huber: f32,
+}
 
 const LANES: usize = 16;
-type Vector<C> = fearless_simd::f32x16<<C as Cpu>::Simd>;
-type Registers<C> = [Vector<C>; TILE / LANES];
+type Floats<C> = fearless_simd::f32x16<<C as Cpu>::Simd>;
+type Registers<C> = [Floats<C>; TILE / LANES];
 
 /// For each side, the first tile of each active input's row.
-type Rows = [ArrayVec<usize, 32>; 2];
+type ActiveRows = [ArrayVec<usize, MAX_PIECES>; 2];
 
 #[inline(always)]
 fn load<C: Cpu>(cpu: C, tile: &Tile) -> Registers<C> {
-    let mut registers = [Vector::<C>::splat(cpu.simd(), 0.0); TILE / LANES];
+    let mut registers = [Floats::<C>::splat(cpu.simd(), 0.0); TILE / LANES];
     for (register, lanes) in registers.iter_mut().zip(tile.0.as_chunks::<LANES>().0) {
-        *register = Vector::<C>::from_slice(cpu.simd(), lanes);
+        *register = Floats::<C>::from_slice(cpu.simd(), lanes);
     }
     registers
 }
@@ -35,15 +41,16 @@ fn load<C: Cpu>(cpu: C, tile: &Tile) -> Registers<C> {
 #[inline(always)]
 fn add_to<C: Cpu>(cpu: C, tile: &mut Tile, registers: &Registers<C>) {
     for (&register, lanes) in registers.iter().zip(tile.0.as_chunks_mut::<LANES>().0) {
-        (register + Vector::<C>::from_slice(cpu.simd(), lanes)).store_slice(lanes);
+        (register + Floats::<C>::from_slice(cpu.simd(), lanes)).store_slice(lanes);
     }
 }
 
-/// The summed squared error of `samples`. Adds their gradient to `gradient`, if there is one.
+/// The summed squared error of `samples`. Adds the gradient of their loss to `gradient`, if there is one.
 pub(super) fn run(
     cpu: impl Cpu,
     model: &Model,
     samples: &[Sample],
+    Objective { mix, huber }: Objective,
     mut gradient: Option<&mut Model>,
 ) -> f32 {
     cpu.enter(
@@ -55,11 +62,10 @@ pub(super) fn run(
                 let rows = active_rows(model, sample);
                 let bucket = output_bucket(rows[0].len(), model.shape.output_buckets);
                 let predicted = sigmoid(forward(cpu, model, &rows, bucket, &mut neurons));
-                let error = predicted - sample.target;
+                let error = predicted - sample.label.target(mix);
                 loss += error * error;
                 if let Some(gradient) = gradient.as_deref_mut() {
-                    let slope =
-                        2.0 * error.clamp(-MAX_PULL, MAX_PULL) * predicted * (1.0 - predicted);
+                    let slope = 2.0 * error.clamp(-huber, huber) * predicted * (1.0 - predicted);
                     backward(cpu, model, &rows, bucket, &neurons, slope, gradient);
                 }
             }
@@ -69,10 +75,10 @@ pub(super) fn run(
 }
 
 #[inline(always)]
-fn active_rows(model: &Model, sample: &Sample) -> Rows {
+fn active_rows(model: &Model, sample: &Sample) -> ActiveRows {
     let views = sample.sides().map(|(side, king)| View::new(&model.shape.king_buckets, side, king));
-    let mut rows = Rows::default();
-    for (piece, square) in sample.men() {
+    let mut rows = ActiveRows::default();
+    for (piece, square) in sample.pieces() {
         for (rows, view) in rows.iter_mut().zip(views) {
             rows.push(view.input(piece, square) * (model.shape.width / TILE));
         }
@@ -80,11 +86,18 @@ fn active_rows(model: &Model, sample: &Sample) -> Rows {
     rows
 }
 
-/// The output before the sigmoid. Leaves both sides' clipped neurons in `neurons`.
+/// The output before the sigmoid: the weighted sum of the clipped neurons' squares (SCReLU).
+/// Leaves both sides' clipped neurons in `neurons`.
 #[inline(always)]
-fn forward<C: Cpu>(cpu: C, model: &Model, rows: &Rows, bucket: usize, neurons: &mut [Tile]) -> f32 {
+fn forward<C: Cpu>(
+    cpu: C,
+    model: &Model,
+    rows: &ActiveRows,
+    bucket: usize,
+    neurons: &mut [Tile],
+) -> f32 {
     let tiles = neurons.len() / 2;
-    let mut output = Vector::<C>::splat(cpu.simd(), 0.0);
+    let mut output = Floats::<C>::splat(cpu.simd(), 0.0);
     for (index, neurons) in neurons.iter_mut().enumerate() {
         let (side, tile) = (index / tiles, index % tiles);
         let mut sums = load(cpu, &model.hidden_biases.tiles[tile]);
@@ -108,13 +121,13 @@ fn forward<C: Cpu>(cpu: C, model: &Model, rows: &Rows, bucket: usize, neurons: &
 fn backward<C: Cpu>(
     cpu: C,
     model: &Model,
-    rows: &Rows,
+    rows: &ActiveRows,
     bucket: usize,
     neurons: &[Tile],
     slope: f32,
     gradient: &mut Model,
 ) {
-    let (tiles, zero) = (neurons.len() / 2, Vector::<C>::splat(cpu.simd(), 0.0));
+    let (tiles, zero) = (neurons.len() / 2, Floats::<C>::splat(cpu.simd(), 0.0));
     gradient.output_biases.tiles[bucket].0[0] += slope;
     for (index, neurons) in neurons.iter().enumerate() {
         let (side, tile, output_tile) = (index / tiles, index % tiles, 2 * bucket * tiles + index);

@@ -1,19 +1,29 @@
-//! Which weights learn together.
+//! The factoriser: which weights learn together.
 //!
-//! A knight on f5 is rare, but it is much like a knight on e5, and like any other knight. So in
-//! training each weight is a sum of parts: one of its own, and others that it shares with its file,
-//! its rank, its neighbours and so on. Its own part fades fastest, so that weights differ only where
-//! the games keep insisting. The network that plays holds just the sums.
+//! A knight on f5 with the king on b2 is rare, but it is much like a knight on f5 with the king
+//! anywhere. So in training each weight is a sum of parameters: one of its own, and others that it
+//! shares. Its own decays fastest, so that weights differ only where the games keep insisting. The
+//! network that plays holds just the sums.
 
 use super::model::Layer;
 
-/// One way to sort a family of weights into groups, each of which shares a part.
+/// What an input weight shares parameters with.
+#[derive(Clone, Copy)]
+pub(in crate::lab) enum Factoriser {
+    /// The same piece and square in the other king buckets.
+    KingBuckets,
+    /// Also its kind of piece, its rank, its file and the squares around it, which pays while games
+    /// are few. The output buckets share as well.
+    Neighbours,
+}
+
+/// One way to sort a family of weights into groups, each of which shares a parameter.
 pub(super) struct Factor {
     /// The group of each member. Members are numbered by bucket, then by square.
     pub groups: Vec<usize>,
-    /// How fast its parts learn, beside the training's rate.
+    /// How fast its parameters learn, beside the training's rate.
     pub rate: f32,
-    /// How fast they fade, beside the training's decay.
+    /// How fast they decay, beside the training's decay.
     pub decay: f32,
 }
 
@@ -30,7 +40,7 @@ const BUCKET_AND_SQUARE: Grouping = |bucket, rank, file| bucket * 64 + rank * 8 
 const BUCKET: Grouping = |bucket, _, _| bucket;
 
 /// The factors of `layer`, coarsest first. The last gives every member a group of its own.
-pub(super) fn factors(layer: &Layer) -> Vec<Factor> {
+pub(super) fn factors(layer: &Layer, factoriser: Factoriser) -> Vec<Factor> {
     let factor = |grouping: Grouping, rate, decay| {
         let group = |member| {
             let square = member % layer.squares;
@@ -38,20 +48,27 @@ pub(super) fn factors(layer: &Layer) -> Vec<Factor> {
         };
         Factor { groups: (0..layer.buckets * layer.squares).map(group).collect(), rate, decay }
     };
-    let mut factors = Vec::new();
-    if layer.squares == 1 {
-        factors.push(factor(ALL, 1.0, 0.2));
-        factors.extend((layer.buckets > 1).then(|| factor(BUCKET, 0.5, 0.5)));
-    } else {
-        factors.extend([ALL, RANK, FILE, BLOCK, OFFSET_BLOCK].map(|by| factor(by, 0.5, 0.15)));
-        factors.push(factor(SQUARE, 1.0, 1.0));
-        factors.extend((layer.buckets > 1).then(|| factor(BUCKET_AND_SQUARE, 0.5, 2.0)));
-    }
+    let (mut factors, by_bucket) = match (factoriser, layer.squares) {
+        (Factoriser::KingBuckets, 1) => return vec![factor(BUCKET, 1.0, 0.2)],
+        (Factoriser::KingBuckets, _) => {
+            (vec![factor(SQUARE, 1.0, 0.2)], factor(BUCKET_AND_SQUARE, 0.5, 1.0))
+        }
+        (Factoriser::Neighbours, 1) => (vec![factor(ALL, 1.0, 0.2)], factor(BUCKET, 0.5, 0.5)),
+        (Factoriser::Neighbours, _) => {
+            let coarse = [ALL, RANK, FILE, BLOCK, OFFSET_BLOCK].map(|by| factor(by, 0.5, 0.15));
+            let factors = coarse.into_iter().chain([factor(SQUARE, 1.0, 1.0)]).collect();
+            (factors, factor(BUCKET_AND_SQUARE, 0.5, 2.0))
+        }
+    };
+    factors.extend((layer.buckets > 1).then_some(by_bucket));
     factors
 }
 
 impl Factor {
-    pub fn group_count(&self) -> usize {
-        self.groups.iter().max().map_or(0, |last| last + 1)
+    /// How many members each group has.
+    pub fn group_sizes(&self) -> Vec<usize> {
+        let mut sizes = vec![0; self.groups.iter().max().map_or(0, |last| last + 1)];
+        self.groups.iter().for_each(|&group| sizes[group] += 1);
+        sizes
     }
 }

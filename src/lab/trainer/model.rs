@@ -2,14 +2,12 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::board::Piece;
-use crate::eval::inputs::{BUCKET_INPUTS, KingBuckets, output_bucket};
+use crate::eval::inputs::BUCKET_INPUTS;
 use crate::eval::{Shape, WdlModel, Weights};
+use crate::lab::dice::scramble;
+use crate::lab::networks::{HIDDEN_UNIT, OUTPUT_UNIT};
 use crate::lab::samples::SCALE;
 
-/// A network keeps its own unit if that is one of these, as rounding it again would blur it.
-const HIDDEN_UNITS: [u16; 2] = [255, 256];
-const OUTPUT_UNIT: f32 = 64.0;
 /// Keeps an output weight times a neuron within 16 bits, and the sum of 32 input weights too.
 pub(super) const MAX_WEIGHT: f32 = 127.0 / OUTPUT_UNIT;
 
@@ -29,7 +27,7 @@ impl Tile {
     }
 }
 
-/// The weights of one layer, in rows: by bucket, then by kind of man, then by square.
+/// The weights of one layer, in rows: by bucket, then by kind of piece, then by square.
 #[derive(Clone)]
 pub(super) struct Layer {
     pub tiles: Vec<Tile>,
@@ -70,20 +68,19 @@ impl Layer {
     }
 
     fn quantised(&self, unit: f32) -> Vec<i16> {
-        self.numbers().iter().map(|weight| (weight * unit).round() as i16).collect()
+        self.numbers().iter().map(|weight| (weight * unit).round_ties_even() as i16).collect()
     }
 }
 
 /// A network being trained, or the gradient of one. The layers are those of [`Weights`].
 #[derive(Clone)]
-pub struct Model {
+pub(in crate::lab) struct Model {
     pub(super) shape: Shape,
     pub(super) inputs: Layer,
     pub(super) hidden_biases: Layer,
     pub(super) outputs: Layer,
     /// Only the first number of each bucket's tile is used.
     pub(super) output_biases: Layer,
-    hidden_unit: u16,
     wdl: WdlModel,
 }
 
@@ -91,56 +88,36 @@ impl Model {
     /// Every width that is trained is a multiple of this.
     pub const WIDTH_STEP: usize = TILE;
 
-    fn blank(shape: Shape, hidden_unit: u16, wdl: WdlModel) -> Self {
+    fn blank(shape: Shape, wdl: WdlModel) -> Self {
         Self {
             shape,
             inputs: Layer::zeroed(shape.king_buckets.count(), BUCKET_INPUTS, shape.width),
             hidden_biases: Layer::zeroed(1, 1, shape.width),
             outputs: Layer::zeroed(shape.output_buckets, 1, 2 * shape.width),
             output_biases: Layer::zeroed(shape.output_buckets, 1, TILE),
-            hidden_unit,
             wdl,
         }
     }
 
     pub(super) fn zeroed(&self) -> Self {
-        Self::blank(self.shape, self.hidden_unit, self.wdl)
+        Self::blank(self.shape, self.wdl)
     }
 
     pub(super) fn layers_mut(&mut self) -> [&mut Layer; 4] {
         [&mut self.inputs, &mut self.hidden_biases, &mut self.outputs, &mut self.output_biases]
     }
 
-    /// A network that counts material, with a little noise.
-    ///
-    /// A neuron of `1/2 + d` for one side is `1/2 - d` for the other, and the difference of their
-    /// squares is `2d`. So these neurons give a straight line, although they are squared.
-    pub fn piece_values() -> Weights {
-        const WIDTH: usize = 32;
-        let mut dice = fastrand::Rng::with_seed(0);
-        let weight = |index: usize| {
-            let piece = Piece::ALL[index / WIDTH / 64];
-            let pawns = [1, 3, 3, 5, 9, 0][piece.role() as usize - 1];
-            3 * piece.color().fold_wb(pawns, -pawns) + dice.i16(-1..=1)
-        };
-        Weights {
-            shape: Shape { width: WIDTH, king_buckets: KingBuckets::default(), output_buckets: 1 },
-            hidden_unit: HIDDEN_UNITS[0],
-            output_unit: OUTPUT_UNIT as u16,
-            scale: SCALE as u16,
-            wdl: WdlModel::UNFITTED,
-            input_weights: (0..BUCKET_INPUTS * WIDTH).map(weight).collect(),
-            hidden_biases: vec![128; WIDTH],
-            output_weights: [[21; WIDTH], [-21; WIDTH]].concat(),
-            output_biases: vec![0],
-        }
+    /// The rows of weights in the order of a network's file. The last holds the output biases.
+    pub fn rows(&self) -> impl Iterator<Item = Vec<f32>> {
+        let layers = [&self.inputs, &self.hidden_biases, &self.outputs];
+        let rows = layers.into_iter().flat_map(|layer| layer.numbers().chunks(self.shape.width));
+        rows.map(Vec::from).chain([self.output_biases.tiles.iter().map(|tile| tile.0[0]).collect()])
     }
 
     /// `old` in a `shape` that is at least as wide, and a multiple of [`Self::WIDTH_STEP`]. New
     /// neurons start random but unheard, and new buckets copy the old ones that they split.
     pub fn grown_from(old: &Weights, shape: Shape) -> Self {
-        let [least, most] = HIDDEN_UNITS;
-        let mut model = Self::blank(shape, old.hidden_unit.clamp(least, most), old.wdl);
+        let mut model = Self::blank(shape, old.wdl);
         let (width, old_width) = (shape.width, old.shape.width);
         let hidden_unit = f32::from(old.hidden_unit);
         let output_unit = f32::from(old.output_unit) * SCALE / f32::from(old.scale);
@@ -151,19 +128,19 @@ impl Model {
         for (row, weights) in model.inputs.numbers_mut().chunks_mut(width).enumerate() {
             let (bucket, input) = (row / BUCKET_INPUTS, row % BUCKET_INPUTS);
             let square =
-                shape.king_buckets.0.iter().position(|&found| usize::from(found) == bucket);
+                shape.king_buckets.0.iter().rposition(|&found| usize::from(found) == bucket);
             let old_row =
                 usize::from(old.shape.king_buckets.0[square.unwrap_or(0)]) * BUCKET_INPUTS + input;
-            let mut dice = fastrand::Rng::with_seed((input * width) as u64);
-            weights.fill_with(|| (dice.f32() - 0.5) * 0.12);
+            for (index, weight) in (input * width..).zip(&mut *weights) {
+                *weight = ((scramble(index as u64) % 1001) as f32 / 1000.0 - 0.5) * 0.12;
+            }
             copy(weights, &old.input_weights[old_row * old_width..][..old_width], hidden_unit);
         }
         model.hidden_biases.numbers_mut().fill(0.1);
         copy(model.hidden_biases.numbers_mut(), &old.hidden_biases, hidden_unit);
 
-        for men in 1..=32 {
-            let [new, was] =
-                [shape, old.shape].map(|shape| output_bucket(men, shape.output_buckets));
+        for new in 0..shape.output_buckets {
+            let was = new * old.shape.output_buckets / shape.output_buckets;
             for side in 0..2 {
                 let source = &old.output_weights[(2 * was + side) * old_width..][..old_width];
                 copy(
@@ -183,16 +160,15 @@ impl Model {
 
     /// The network in whole numbers, as it is stored and played.
     pub fn quantised(&self) -> Weights {
-        let hidden_unit = f32::from(self.hidden_unit);
-        let output_biases = self.output_biases.quantised(hidden_unit * OUTPUT_UNIT);
+        let output_biases = self.output_biases.quantised(HIDDEN_UNIT * OUTPUT_UNIT);
         Weights {
             shape: self.shape,
-            hidden_unit: self.hidden_unit,
+            hidden_unit: HIDDEN_UNIT as u16,
             output_unit: OUTPUT_UNIT as u16,
             scale: SCALE as u16,
             wdl: self.wdl,
-            input_weights: self.inputs.quantised(hidden_unit),
-            hidden_biases: self.hidden_biases.quantised(hidden_unit),
+            input_weights: self.inputs.quantised(HIDDEN_UNIT),
+            hidden_biases: self.hidden_biases.quantised(HIDDEN_UNIT),
             output_weights: self.outputs.quantised(OUTPUT_UNIT),
             output_biases: output_biases.into_iter().step_by(TILE).collect(),
         }

@@ -1,11 +1,14 @@
-//! AdamW, on the shared parts that weights are made of.
+//! AdamW, on the factoriser's parameters.
+//!
+//! The model gets their sums as the file will round them, so training allows for the rounding.
 
 use bytemuck::Zeroable;
 use rayon::prelude::*;
 
-use super::factoriser::{Factor, factors};
+use super::factoriser::{Factor, Factoriser, factors};
 use super::model::{Layer, MAX_WEIGHT, Model, TILE, Tile};
 use crate::cpu::{Cpu, Level, dispatch};
+use crate::lab::networks::{HIDDEN_UNIT, OUTPUT_UNIT};
 
 const MOMENTUM: f32 = 0.9;
 const SMOOTHING: f32 = 0.999;
@@ -16,20 +19,35 @@ const FLOOR: f32 = 1e-12;
 
 /// What a group of tiles shares, with Adam's running averages.
 #[derive(Clone, Copy, Zeroable)]
-struct Part {
+struct Parameter {
     value: Tile,
     mean_slope: Tile,
     mean_square: Tile,
 }
 
-/// The parts of one family of tiles: by factor, then by group.
-struct Family(Vec<Vec<Part>>);
+/// The parameters of one family of tiles: by factor, then by group.
+struct Family(Vec<Vec<Parameter>>);
 
-/// How far one step goes, and what share of a part it forgets.
+/// How far one step goes, and what share of a parameter it forgets.
 #[derive(Clone, Copy)]
-pub(super) struct Pace {
+pub(super) struct StepSize {
     pub rate: f32,
     pub decay: f32,
+}
+
+/// What becomes of a layer's sums.
+#[derive(Clone, Copy)]
+enum Rounding {
+    None,
+    /// The model sees them rounded to this unit.
+    Seen(f32),
+    /// They are rounded for good, and learn no more. The other layers make up for it.
+    Fixed(f32),
+}
+
+fn roundings(fixes_outputs: bool) -> [Rounding; 4] {
+    let outputs = if fixes_outputs { Rounding::Fixed(OUTPUT_UNIT) } else { Rounding::None };
+    [Rounding::Seen(HIDDEN_UNIT), Rounding::Seen(HIDDEN_UNIT), outputs, Rounding::None]
 }
 
 pub(super) struct Optimiser {
@@ -38,37 +56,58 @@ pub(super) struct Optimiser {
 }
 
 impl Optimiser {
-    pub fn new(model: &mut Model) -> Self {
+    /// Splits the weights of `model` into parameters, and rounds them.
+    pub fn new(model: &mut Model, factoriser: Factoriser) -> Self {
+        let mut roundings = roundings(false).into_iter();
         let split = |layer: &mut Layer| {
-            let factors = factors(layer);
-            let split = |weights: &Vec<&mut Tile>| Family::new(weights, &factors);
-            let families = layer.families().iter().map(split).collect();
+            let (factors, rounding) =
+                (factors(layer, factoriser), roundings.next().unwrap_or(Rounding::None));
+            let split = |mut weights: Vec<&mut Tile>| {
+                let mut family = Family::new(&weights, &factors);
+                family.add_up(&factors, &mut weights, rounding);
+                family
+            };
+            let families = layer.families().into_iter().map(split).collect();
             (factors, families)
         };
         Self { layers: model.layers_mut().map(split), steps: 0 }
     }
 
+    pub fn steps(&self) -> u64 {
+        self.steps as u64
+    }
+
     /// Moves `model` against the sum of `gradients`, and zeroes them.
-    pub fn step(&mut self, model: &mut Model, gradients: &mut [Model], mut pace: Pace) {
+    pub fn step(
+        &mut self,
+        model: &mut Model,
+        gradients: &mut [Model],
+        mut size: StepSize,
+        fixes_outputs: bool,
+    ) {
         self.steps += 1;
         // Makes up for the averages having started at zero.
-        pace.rate *= (1.0 - SMOOTHING.powi(self.steps)).sqrt() / (1.0 - MOMENTUM.powi(self.steps));
+        size.rate *= (1.0 - SMOOTHING.powi(self.steps)).sqrt() / (1.0 - MOMENTUM.powi(self.steps));
 
         let mut gradients: Vec<_> = gradients
             .iter_mut()
             .map(|gradient| gradient.layers_mut().into_iter().flat_map(Layer::families))
             .collect();
         let mut work = Vec::new();
-        for (layer, (factors, families)) in model.layers_mut().into_iter().zip(&mut self.layers) {
+        let layers = model.layers_mut().into_iter().zip(roundings(fixes_outputs));
+        for ((layer, rounding), (factors, families)) in layers.zip(&mut self.layers) {
             for (family, weights) in families.iter_mut().zip(layer.families()) {
                 let slopes: Vec<_> = gradients.iter_mut().filter_map(Iterator::next).collect();
-                work.push((family, &*factors, weights, slopes));
+                work.push((family, &*factors, weights, slopes, rounding));
             }
         }
-        work.into_par_iter().for_each(|(family, factors, mut weights, mut slopes)| {
+        work.into_par_iter().for_each(|(family, factors, mut weights, mut slopes, rounding)| {
             dispatch!(Level::current(), cpu => cpu.enter(#[inline(always)] || {
-                family.learn(factors, &collect(&mut slopes), pace);
-                family.add_up(factors, &mut weights);
+                let slopes = collect(&mut slopes);
+                if !matches!(rounding, Rounding::Fixed(_)) {
+                    family.learn(factors, &slopes, size);
+                }
+                family.add_up(factors, &mut weights, rounding);
             }));
         });
     }
@@ -88,65 +127,75 @@ fn collect(by_thread: &mut [Vec<&mut Tile>]) -> Vec<Tile> {
 }
 
 impl Family {
-    /// Splits `weights` into parts: each factor takes the mean of what the coarser ones left.
+    /// Splits `weights` into parameters: each factor takes the mean of what the coarser ones left.
     fn new(weights: &[&mut Tile], factors: &[Factor]) -> Self {
         let mut left: Vec<Tile> = weights.iter().map(|tile| **tile).collect();
         let take_means = |factor: &Factor| {
-            let mut parts = vec![Part::zeroed(); factor.group_count()];
+            let sizes = factor.group_sizes();
+            let mut parameters = vec![Parameter::zeroed(); sizes.len()];
             for (tile, &group) in left.iter().zip(&factor.groups) {
-                let members = factor.groups.iter().filter(|&&other| other == group).count();
-                parts[group].value.add(tile, 1.0 / members as f32);
+                parameters[group].value.add(tile, 1.0 / sizes[group] as f32);
             }
             for (tile, &group) in left.iter_mut().zip(&factor.groups) {
-                tile.add(&parts[group].value, -1.0);
+                tile.add(&parameters[group].value, -1.0);
             }
-            parts
+            parameters
         };
         Self(factors.iter().map(take_means).collect())
     }
 
     #[inline(always)]
-    fn learn(&mut self, factors: &[Factor], slopes: &[Tile], pace: Pace) {
+    fn learn(&mut self, factors: &[Factor], slopes: &[Tile], size: StepSize) {
         let mut totals = Vec::with_capacity(slopes.len());
-        for (parts, factor) in self.0.iter_mut().zip(factors) {
+        for (parameters, factor) in self.0.iter_mut().zip(factors) {
             totals.clear();
-            totals.resize(parts.len(), Tile::zeroed());
+            totals.resize(parameters.len(), Tile::zeroed());
             for (slope, &group) in slopes.iter().zip(&factor.groups) {
                 totals[group].add(slope, 1.0);
             }
-            let pace = Pace { rate: pace.rate * factor.rate, decay: pace.decay * factor.decay };
-            for (part, slope) in parts.iter_mut().zip(&totals) {
-                part.learn(slope, pace);
+            let size = StepSize { rate: size.rate * factor.rate, decay: size.decay * factor.decay };
+            for (parameter, slope) in parameters.iter_mut().zip(&totals) {
+                parameter.learn(slope, size);
             }
         }
     }
 
-    /// Sets each weight to the sum of its parts. Its own part absorbs what is beyond the limit.
+    /// Sets each weight to the sum of its parameters. Its own parameter absorbs what is beyond the limit.
     #[inline(always)]
-    fn add_up(&mut self, factors: &[Factor], weights: &mut [&mut Tile]) {
+    fn add_up(&mut self, factors: &[Factor], weights: &mut [&mut Tile], rounding: Rounding) {
         for (member, weights) in weights.iter_mut().enumerate() {
             let mut sum = Tile::zeroed();
-            for (parts, factor) in self.0.iter().zip(factors) {
-                sum.add(&parts[factor.groups[member]].value, 1.0);
+            for (parameters, factor) in self.0.iter().zip(factors) {
+                sum.add(&parameters[factor.groups[member]].value, 1.0);
             }
             let own = &mut self.0[factors.len() - 1][member].value;
-            for lane in 0..TILE {
-                weights.0[lane] = sum.0[lane].clamp(-MAX_WEIGHT, MAX_WEIGHT);
-                own.0[lane] += weights.0[lane] - sum.0[lane];
+            let mut kept = sum;
+            kept.0.iter_mut().for_each(|weight| *weight = weight.clamp(-MAX_WEIGHT, MAX_WEIGHT));
+            **weights = kept;
+            if let Rounding::Seen(unit) | Rounding::Fixed(unit) = rounding {
+                weights
+                    .0
+                    .iter_mut()
+                    .for_each(|weight| *weight = (*weight * unit).round_ties_even() * unit.recip());
             }
+            if let Rounding::Fixed(_) = rounding {
+                kept = **weights;
+            }
+            kept.add(&sum, -1.0);
+            own.add(&kept, 1.0);
         }
     }
 }
 
-impl Part {
+impl Parameter {
     #[inline(always)]
-    fn learn(&mut self, slopes: &Tile, pace: Pace) {
+    fn learn(&mut self, slopes: &Tile, size: StepSize) {
         for (lane, slope) in slopes.0.iter().enumerate() {
             let (mean, square) = (&mut self.mean_slope.0[lane], &mut self.mean_square.0[lane]);
             *mean = MOMENTUM * *mean + (1.0 - MOMENTUM) * slope;
             *square = SMOOTHING * *square + (1.0 - SMOOTHING) * slope * slope;
             let value = &mut self.value.0[lane];
-            *value -= pace.rate * *mean / (square.sqrt() + EPSILON) + pace.decay * *value;
+            *value -= size.rate * *mean / (square.sqrt() + EPSILON) + size.decay * *value;
         }
     }
 }

@@ -21,6 +21,26 @@ inline Weights blank_weights() {
   return weights;
 }
 
+// A network that counts material, with a little noise.
+//
+// A neuron of `1/2 + d` for one side is `1/2 - d` for the other, and the difference of their
+// squares is `2d`. So these neurons give a straight line, although they are squared.
+inline Weights piece_value_weights() {
+  constexpr int NEURONS = 32, PAWNS[] = {1, 3, 3, 5, 9, 0};
+  Weights weights = blank_weights();
+  for (int neuron = 0; neuron < NEURONS; neuron++) {
+    for (int row = 0; row < HIDDEN_BIASES; row++) {
+      int input = row % PLACEMENTS, noise = int(scramble(input * NEURONS + neuron) % 3) - 1;
+      int worth = PAWNS[input / 128] * (input / 64 % 2 == WHITE ? 3 : -3);
+      weights[row * WIDTH + neuron] = (worth + noise) / HIDDEN_UNIT;
+    }
+    weights[HIDDEN_BIASES * WIDTH + neuron] = 0.5f;
+    for (int row = 0; row < 2 * OUTPUT_BUCKETS; row++)
+      weights[(OUTPUT_WEIGHTS + row) * WIDTH + neuron] = (row % 2 ? -21 : 21) / OUTPUT_UNIT;
+  }
+  return weights;
+}
+
 inline uint32_t crc32(const std::string& bytes) {
   uint32_t sum = ~0u;
   for (uint8_t byte : bytes) {
@@ -34,11 +54,23 @@ constexpr char MAGIC[] = "JADOUBEN";
 // In place of an input weight that does not fit a byte.
 constexpr int WIDE = -128;
 
+inline int supported_width(int width) { return (width + 255) / 256 * 256; }
+
+// The width is a constant of the kernels, so each has its own build.
+inline std::string other_build(int width) {
+  std::string wanted = std::to_string(supported_width(width));
+  return "this build is " + std::to_string(WIDTH) + " wide, and `make -C gpu WIDTH=" + wanted +
+         "` makes the one for " + wanted;
+}
+
 class NetworkReader {
   std::string path, bytes;
   size_t position = 0;
 
 public:
+  // Known once it has been read.
+  int width = 0;
+
   explicit NetworkReader(const std::string& path) : path(path) {
     std::ifstream file(path, std::ios::binary);
     expect(bool(file), "cannot be opened");
@@ -56,9 +88,12 @@ public:
 
   // A smaller network is widened, and its buckets are split.
   Weights read() {
-    int version = number(), input_set = number(), width = number(), output_buckets = number();
+    int version = number(), input_set = number();
+    width = number();
+    int output_buckets = number();
     expect((version == 1 || version == 2) && input_set == 1, "the network needs a newer Jadoube");
-    expect(width > 0 && width <= WIDTH, "the network is wider than " + std::to_string(WIDTH));
+    expect(width > 0, "the network's header is out of range");
+    expect(width <= WIDTH, other_build(width));
     float hidden_unit = number(), output_unit = number();
     output_unit *= SCALE / number();
     expect(output_buckets > 0 && hidden_unit > 0 && output_unit > 0,

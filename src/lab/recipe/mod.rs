@@ -1,0 +1,10 @@
+//! Recipes: files of orders that this lab and the one in `gpu/` follow alike.
+
+mod grammar;
+mod workbench;
+
+#[cfg(test)]
+mod tests;
+
+pub use grammar::{RecipeOrder, load_recipe};
+pub use workbench::Workbench;
