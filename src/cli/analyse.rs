@@ -1,32 +1,39 @@
-//! `jadoube analyse`: a review of every game in a PGN file.
+//! `jadoube analyse`: a review of every game in some PGN files.
 
-use std::fs;
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
+use crossbeam_channel::select_biased;
 
-use super::args::{EngineArgs, LimitArgs};
-use super::batch::{self, Progress};
+use super::args::{EncodingArgs, EngineArgs, LimitArgs};
+use super::batch::Progress;
 use super::{Error, Result, terminal};
+use crate::coach::review::output::{self, ReviewFile, Spared};
+use crate::coach::review::player::{PlayerReport, PlayerStudy};
 use crate::coach::review::pool::Pool;
-use crate::coach::review::{DEFAULT_NODES, PendingReview, Review, html, json, notes, summary};
+use crate::coach::review::stream::{Assignment, Finding, is_standard};
+use crate::coach::review::{DEFAULT_NODES, PlayerName, Review, epd, json, notes, page, summary};
 use crate::engine::Limits;
-use crate::formats::pgn::{PgnEntry, PgnReader, Unread};
-use crate::formats::replace::Replacement;
-use crate::formats::text::TextError;
+use crate::system::Interrupt;
 
 /// The arguments of `analyse`.
 #[derive(clap::Args)]
 pub struct AnalyseArgs {
     /// The games, in PGN; - is standard input
-    file: PathBuf,
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
     /// What to write [default: by the extension of OUT, else summary on a terminal, else pgn]
     #[arg(long, ignore_case = true)]
     format: Option<Format>,
+    /// Review this player's games, and end with what to work on
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
     /// Write to this file instead of standard output
-    #[arg(short, long, value_name = "OUT")]
-    output: Option<PathBuf>,
+    #[arg(short, long, value_name = "OUT", default_value = "-", hide_default_value = true)]
+    output: PathBuf,
+    #[command(flatten)]
+    text: EncodingArgs,
     #[command(flatten)]
     limits: LimitArgs,
     #[command(flatten)]
@@ -43,165 +50,176 @@ enum Format {
     /// One page that works offline
     #[value(alias = "htm")]
     Html,
+    /// The mistakes as puzzles, which `suite` reads
+    Epd,
     /// The accuracies and the mistakes, as text
     Summary,
 }
 
 impl AnalyseArgs {
-    fn output_file(&self) -> Option<&Path> {
-        self.output.as_deref().filter(|path| *path != Path::new("-"))
-    }
-
     fn format(&self) -> Format {
         let by_name = |path: &Path| Format::from_str(path.extension()?.to_str()?, true).ok();
-        self.format.unwrap_or_else(|| match self.output_file() {
-            Some(path) => by_name(path).unwrap_or(Format::Pgn),
-            None if io::stdout().is_terminal() => Format::Summary,
-            None => Format::Pgn,
-        })
+        let is_for_eyes = self.player.is_some() || io::stdout().is_terminal();
+        let usual =
+            if is_for_eyes && is_standard(&self.output) { Format::Summary } else { Format::Pgn };
+        self.format.or_else(|| by_name(&self.output)).unwrap_or(usual)
     }
-
-    fn replaces_input(&self) -> bool {
-        let real = |path: &Path| fs::canonicalize(path).ok();
-        self.output_file().and_then(real).is_some_and(|output| Some(output) == real(&self.file))
-    }
-
-    /// Only PGN may take the place of the games, and only if there is no text between them.
-    fn check_that_nothing_is_lost(&self) -> Result {
-        if self.format() != Format::Pgn {
-            return Err(Error::usage("the output would replace the games: give -o another name"));
-        }
-        let file = fs::File::open(&self.file).map_err(|error| Error::file(&self.file, error))?;
-        let mut reader = PgnReader::new(file).map_err(|error| Error::file(&self.file, error))?;
-        reader.by_ref().for_each(drop);
-        if reader.has_skipped_text() {
-            let cause = "the text between its games would be lost: give -o another name";
-            return Err(Error::file(&self.file, cause));
-        }
-        Ok(())
-    }
-}
-
-enum Item {
-    /// A game under review, and where it ends in the input.
-    Game(PendingReview, u64),
-    Unread(Unread),
-    Warning(String),
-    Failure(TextError),
 }
 
 /// Runs the command.
 pub fn run(args: AnalyseArgs) -> Result {
-    if args.replaces_input() {
-        args.check_that_nothing_is_lost()?;
+    let (format, is_to_file) = (args.format(), !is_standard(&args.output));
+    let assignment = Assignment {
+        files: args.files.clone(),
+        encoding: args.text.encoding,
+        player: args.player.as_deref().map(PlayerName::new),
+        limits: args.limits.limits().unwrap_or_else(|| Limits::new().nodes(DEFAULT_NODES)),
+        with_puzzles: matches!(format, Format::Html | Format::Epd),
+    };
+    let progress = Progress::new(assignment.length()?);
+    if output::is_input(&args.output, &assignment) && !(is_to_file && format == Format::Pgn) {
+        return Err(Error::usage("the output would replace the games: give -o another name"));
     }
-    let (input, progress) = batch::open(&args.file)?;
-    let mut reader = PgnReader::new(input).map_err(|error| Error::file(&args.file, error))?;
-    let mut report = Report::create(&args, progress)?;
-    let limits = args.limits.limits().unwrap_or_else(|| Limits::new().nodes(DEFAULT_NODES));
+    let file =
+        is_to_file.then(|| ReviewFile::create(&args.output, &assignment, format == Format::Pgn));
+    let file = file.transpose().map_err(|error| Error::file(&args.output, error))?;
+    let interrupt = if is_to_file { Interrupt::catch()? } else { Interrupt::never() };
     let pool = Pool::new(args.engine.engines(args.engine.threads_or_all())?)?;
+    let findings = assignment.start(pool)?;
 
-    for item in pool.feed(move |pool| next_item(&mut reader, pool, &limits))? {
-        match item? {
-            Item::Game(pending, end) => report.game(pending, end)?,
-            Item::Unread(unread) => report.unread(unread)?,
-            Item::Warning(warning) => report.progress.warn(warning),
-            Item::Failure(error) => return Err(Error::file(&args.file, error)),
+    let study = PlayerStudy::default();
+    let mut run = AnalyseRun { args, format, file, progress, study, reviewed: 0, has_erred: false };
+    loop {
+        select_biased! {
+            recv(interrupt.channel()) -> _ => break,
+            recv(findings) -> finding => match finding {
+                Ok(finding) => run.take(finding)?,
+                Err(_) => break,
+            },
         }
     }
-    report.finish()
-}
-
-fn next_item(reader: &mut PgnReader<impl Read>, pool: &Pool, limits: &Limits) -> Option<Item> {
-    Some(match reader.next()? {
-        Ok(PgnEntry::Game(number, record)) => {
-            Item::Game(PendingReview::start(number, record, pool, limits), reader.bytes_read())
-        }
-        Ok(PgnEntry::Unread(unread)) => Item::Unread(unread),
-        Ok(PgnEntry::Warning(warning)) => Item::Warning(warning),
-        Err(error) => Item::Failure(error),
-    })
+    // Ctrl-C also ends a program that feeds us, which looks like the end of the input.
+    run.finish(interrupt.has_come())
 }
 
 /// The output, which grows a game at a time.
-struct Report<'a> {
-    args: &'a AnalyseArgs,
-    file: Option<Replacement>,
+struct AnalyseRun {
+    args: AnalyseArgs,
+    format: Format,
+    file: Option<ReviewFile>,
     progress: Progress,
-    position: u64,
+    study: PlayerStudy,
     reviewed: u64,
-    unread: u64,
+    has_erred: bool,
 }
 
-impl<'a> Report<'a> {
-    fn create(args: &'a AnalyseArgs, progress: Progress) -> Result<Self> {
-        let create = |path| Replacement::create(path).map_err(|error| Error::file(path, error));
-        let file = args.output_file().map(create).transpose()?;
-        Ok(Self { args, file, progress, position: 0, reviewed: 0, unread: 0 })
+impl AnalyseRun {
+    fn take(&mut self, finding: Finding) -> Result {
+        match (finding, &mut self.file) {
+            (Finding::Progress(bytes, game), _) => {
+                self.progress.advance(bytes, format!("game {game}"))
+            }
+            (Finding::Review(review), _) => self.review(*review)?,
+            (Finding::Other(record), _) => {
+                self.study.pass_over(&record);
+                if self.format == Format::Pgn {
+                    self.write(record.to_string().as_bytes())?;
+                }
+            }
+            (Finding::Warning(warning), _) => self.progress.warn(warning),
+            (Finding::Error(error), _) => self.error(error),
+            (Finding::Failure(error), file) => {
+                file.iter_mut().for_each(|file| file.spare(Spared::Incomplete));
+                self.error(error);
+            }
+            (Finding::Unread(source), Some(file)) => file.keep_unread(source.as_deref())?,
+            (Finding::End { bytes, has_other_text }, Some(file)) => {
+                file.end_of_input(bytes, has_other_text)
+            }
+            (Finding::Unread(_) | Finding::End { .. }, None) => {}
+        }
+        Ok(())
     }
 
-    fn game(&mut self, pending: PendingReview, end: u64) -> Result {
-        let (start, number) = (std::mem::replace(&mut self.position, end), pending.number);
-        let advance = |done: f64| {
-            let position = start + (done * (end - start) as f64) as u64;
-            self.progress.advance(position, format!("game {number}"));
-        };
-        let review = pending.finish(advance)?;
+    fn review(&mut self, review: Review) -> Result {
         review.warnings.iter().for_each(|warning| self.progress.warn(warning));
-        let text = self.render(review)?;
+        self.study.add(&review);
         self.reviewed += 1;
+        let mut text = Vec::new();
+        match self.format {
+            Format::Pgn => write!(text, "{}", notes::annotate(review)),
+            Format::Json => json::write(&mut text, &review),
+            Format::Html => page::write(&mut text, &review, self.reviewed == 1),
+            Format::Epd => epd::write(&mut text, &review),
+            Format::Summary => {
+                summary::write(&mut text, &review, self.file.is_none() && terminal::colour())
+            }
+        }?;
         self.write(&text)
     }
 
-    fn render(&self, review: Review) -> Result<String> {
-        Ok(match self.args.format() {
-            Format::Pgn => notes::annotate(review).to_string(),
-            Format::Json => json::line(&review)?,
-            Format::Html if self.reviewed == 0 => html::head()? + &html::game(&review)?,
-            Format::Html => html::game(&review)?,
-            Format::Summary => {
-                let mut text = Vec::new();
-                summary::write(&mut text, &review, self.file.is_none() && terminal::colour())?;
-                String::from_utf8(text)?
-            }
-        })
+    fn error(&mut self, message: String) {
+        self.has_erred = true;
+        self.progress.error(message);
     }
 
-    /// A game that cannot be read is left out, unless that would destroy the only copy of it.
-    fn unread(&mut self, unread: Unread) -> Result {
-        self.unread += 1;
-        self.progress.error(&unread);
-        match unread.source {
-            _ if !self.args.replaces_input() => Ok(()),
-            Some(source) => self.write(&format!("{}\n\n", source.trim())),
-            None => {
-                Err(Error::file(&self.args.file, "left as it was, so as not to lose that game"))
+    fn write(&mut self, text: &[u8]) -> Result {
+        match &mut self.file {
+            Some(file) => {
+                file.write_all(text).map_err(|error| Error::file(&self.args.output, error))
             }
+            None => Ok(self.progress.aside(|| io::stdout().write_all(text))?),
         }
     }
 
-    fn write(&mut self, text: &str) -> Result {
-        match self.file.as_mut().zip(self.args.output_file()) {
-            Some((file, path)) => {
-                file.write_all(text.as_bytes()).map_err(|error| Error::file(path, error))
+    /// The report goes into the output where the format has room, and also where people look.
+    fn report(&mut self, report: &PlayerReport) -> Result {
+        let mut text = Vec::new();
+        match self.format {
+            Format::Html => page::write_report(&mut text, report)?,
+            Format::Summary if self.file.is_some() => {
+                summary::write_report(&mut text, report, false)?
             }
-            None => Ok(self.progress.aside(|| io::stdout().write_all(text.as_bytes()))?),
+            _ => {}
         }
+        self.write(&text)
     }
 
-    /// With no game reviewed there is nothing to put in an old file's place.
-    fn finish(mut self) -> Result {
-        if self.reviewed + self.unread == 0 {
-            return Err(Error::file(&self.args.file, "there are no games in it"));
+    fn finish(mut self, is_interrupted: bool) -> Result {
+        let report = self.study.report();
+        if let Ok(report) = &report {
+            self.report(report)?;
         }
-        if self.reviewed > 0 {
-            if self.args.format() == Format::Html {
-                self.write(html::TAIL)?;
+        let is_stdout_free = self.file.is_some() || self.format == Format::Summary;
+        // With no game reviewed there is nothing to put in an old file's place.
+        if let Some(mut file) = self.file.take().filter(|_| self.reviewed > 0) {
+            if is_interrupted {
+                file.spare(Spared::Interrupted);
             }
-            if let Some((file, path)) = self.file.zip(self.args.output_file()) {
-                file.commit().map_err(|error| Error::file(path, error))?;
+            let spared = file.commit().map_err(|error| Error::file(&self.args.output, error))?;
+            if let Some((reason, beside)) = spared {
+                let (old, new) = (self.args.output.display(), beside.display());
+                self.error(format!(
+                    "{old} is left as it was, as {reason}. The finished reviews are in {new}"
+                ));
             }
         }
-        if self.unread > 0 { Err(Error::reported()) } else { Ok(()) }
+        drop(self.progress);
+        match (report, &self.args.player) {
+            _ if is_interrupted => return Err(Error::interrupted()),
+            (Ok(report), _) if is_stdout_free => {
+                summary::write_report(&mut io::stdout(), &report, terminal::colour())?
+            }
+            (Ok(report), _) => summary::write_report(&mut io::stderr(), &report, false)?,
+            (Err(names), Some(player)) if !names.is_empty() => {
+                let names = names.iter().map(|(name, games)| format!("'{name}' ({games})"));
+                let names = names.collect::<Vec<_>>().join(", ");
+                return Err(Error::new(format!(
+                    "no game has the player '{player}'. The commonest names are {names}"
+                )));
+            }
+            (Err(_), _) => {}
+        }
+        if self.has_erred { Err(Error::reported()) } else { Ok(()) }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::Path;
 
 use indicatif::ProgressBar;
@@ -12,17 +12,22 @@ use super::{Error, Result, terminal};
 /// Opens a file, or standard input for `-`, with a bar for the bytes that have been dealt with.
 pub fn open(path: &Path) -> Result<(Box<dyn Read + Send>, Progress)> {
     if path == Path::new("-") {
-        return Ok((Box::new(io::stdin()), Progress(terminal::progress_bar(None))));
+        return Ok((Box::new(io::stdin()), Progress::new(None)));
     }
     let file = File::open(path).map_err(|error| Error::file(path, error))?;
     let length = file.metadata().ok().filter(|about| about.is_file()).map(|about| about.len());
-    Ok((Box::new(file), Progress(terminal::progress_bar(length))))
+    Ok((Box::new(file), Progress::new(length)))
 }
 
 /// A progress bar that keeps out of the way of other output, and is gone when it is dropped.
 pub struct Progress(ProgressBar);
 
 impl Progress {
+    /// A bar for so many bytes, or a counter if that is not known.
+    pub fn new(length: Option<u64>) -> Self {
+        Self(terminal::progress_bar(length))
+    }
+
     /// Shows that the input is done up to byte `position`.
     pub fn advance(&self, position: u64, message: String) {
         self.0.set_message(message);
@@ -41,8 +46,7 @@ impl Progress {
 
     /// Prints an error that does not end the run.
     pub fn error(&self, message: impl Display) {
-        // With standard error closed, the exit status still tells.
-        let _ = self.aside(|| writeln!(io::stderr(), "error: {message}"));
+        self.aside(|| terminal::error(message));
     }
 }
 
@@ -50,9 +54,4 @@ impl Drop for Progress {
     fn drop(&mut self) {
         self.0.finish_and_clear();
     }
-}
-
-/// A user's text without the control characters that a terminal would obey.
-pub fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
 }

@@ -97,6 +97,11 @@ impl Judgement {
         ["inaccuracies", "mistakes", "blunders"][self as usize]
     }
 
+    /// `1 blunder`, `2 blunders`.
+    pub fn counted(self, count: u64) -> String {
+        format!("{count} {}", if count == 1 { self.name() } else { self.plural() })
+    }
+
     /// The name as a sentence.
     pub(crate) fn sentence(self) -> &'static str {
         ["Inaccuracy.", "Mistake.", "Blunder."][self as usize]
@@ -111,7 +116,12 @@ impl Judgement {
 pub fn accuracy(losses: impl Iterator<Item = f64>) -> Option<f64> {
     let (moves, squares) =
         losses.fold((0, 0.0), |(moves, sum), loss| (moves + 1, sum + loss * loss));
-    (moves > 0).then(|| 100.0 * (-(squares / f64::from(moves)).sqrt() / ACCURACY_SCALE).exp())
+    accuracy_of_squares(squares, moves)
+}
+
+/// The same, from the sum of the squared losses.
+pub fn accuracy_of_squares(squares: f64, moves: u64) -> Option<f64> {
+    (moves > 0).then(|| 100.0 * (-(squares / moves as f64).sqrt() / ACCURACY_SCALE).exp())
 }
 
 #[cfg(test)]

@@ -10,17 +10,21 @@ use crate::common::{self, Ran};
 
 pub const SCHOLAR: &str = "[White \"Ann\"]\n[Black \"Bob\"]\n\n1. e4 {[%clk 0:05:00] mine} e5 \
     (1... c5 {sharper}) 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0\n\n";
-const BROKEN: &str = "[White \"Cy\"]\n[Black \"Di\"]\n\n1. e4 e5 2. Ke3 *\n\n";
+pub const BROKEN: &str = "[White \"Cy\"]\n[Black \"Di\"]\n\n1. e4 e5 2. Ke3 *\n\n";
+
+/// White misses a mate in one that either promotion gives.
+pub const PROMOTION: &str =
+    "[White \"Ann\"]\n[FEN \"6k1/1P3ppp/8/8/8/8/r4PPP/6K1 w\"]\n\n1. h3 *\n\n";
 
 pub fn analyse(flags: &[&str], input: impl AsRef<[u8]>) -> Ran {
     common::run(&[&["analyse", "-", "--depth", "3", "--hash", "2"], flags].concat(), input)
 }
 
-fn games(ran: &Ran) -> Vec<Value> {
+pub fn games(ran: &Ran) -> Vec<Value> {
     ran.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
-fn one_line(text: &str) -> String {
+pub fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
@@ -51,6 +55,8 @@ fn pgn_keeps_the_users_notes_and_a_second_run_changes_nothing() {
     ] {
         assert!(one_line(&first).contains(part), "{part} in {first}");
     }
+    assert!(one_line(&first).contains("] Nf6 allows mate in 1: Qxf7#.}"), "{first}");
+    assert!(first.lines().all(|line| line.len() < 80), "{first}");
     assert_eq!(first.matches("[%eval").count(), 6);
     assert_eq!(analyse(&[], &first).stdout, first);
     let rewrapped = first.replace("Blunder. ", "Blunder.\n").replace("%jadoube ", "%jadoube\n");
@@ -80,13 +86,15 @@ fn the_review_does_not_depend_on_the_threads_or_the_encoding() {
 }
 
 #[test]
-fn a_broken_game_is_reported_and_the_others_are_reviewed() {
+fn a_broken_game_is_reported_and_reviewed_as_far_as_it_goes() {
     let ran = analyse(
         &["--format", "json"],
         format!("{SCHOLAR}{BROKEN}[Variant \"Atomic\"]\n1. e4 *\n{SCHOLAR}"),
     );
     assert_eq!(ran.status, 1);
-    assert!(games(&ran).iter().map(|game| &game["game"]).eq([1, 4].iter()));
+    assert!(games(&ran).iter().map(|game| &game["game"]).eq([1, 2, 4].iter()));
+    let broken = &games(&ran)[1];
+    assert_eq!(json!([broken["moves"][1]["san"], broken["unread"]]), json!(["e5", "2. Ke3 *"]));
     assert!(
         ran.stderr.contains("game 2 (Cy - Di), line 9: at move 2.: illegal move Ke3"),
         "{ran:?}"
@@ -97,9 +105,13 @@ fn a_broken_game_is_reported_and_the_others_are_reviewed() {
 #[test]
 fn the_format_follows_the_extension() {
     let folder = tempfile::tempdir().unwrap();
-    for (name, start) in
-        [("a.HTML", "<!DOCTYPE"), ("a.jsonl", "{\""), ("a.json", "{\""), ("a", "[Event")]
-    {
+    for (name, start) in [
+        ("a.HTML", "<!DOCTYPE"),
+        ("a.jsonl", "{\""),
+        ("a.json", "{\""),
+        ("a.epd", "r"),
+        ("a", "[Event"),
+    ] {
         let path = folder.path().join(name);
         let ran = analyse(&["-o", path.to_str().unwrap()], SCHOLAR);
         assert_eq!((ran.status, ran.stdout.as_str()), (0, ""));
@@ -108,29 +120,13 @@ fn the_format_follows_the_extension() {
 }
 
 #[test]
-fn no_file_is_lost() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("games.pgn");
-    let name = path.to_str().unwrap();
-    let games = format!("{BROKEN}{SCHOLAR}");
-    fs::write(&path, &games).unwrap();
-
-    for input in ["", "just some words", BROKEN] {
-        assert_eq!(analyse(&["-o", name], input).status, 1);
-    }
-    assert_eq!(common::run(&["analyse", name, "--format", "json", "-o", name], "").status, 2);
-    assert_eq!(fs::read_to_string(&path).unwrap(), games);
-
-    assert_eq!(common::run(&["analyse", name, "--depth", "2", "-o", name], "").status, 1);
-    let reviewed = fs::read_to_string(&path).unwrap();
-    assert!(reviewed.starts_with(BROKEN) && reviewed.contains("[%eval #1]"), "{reviewed}");
-}
-
-#[test]
 fn the_summary_names_the_blunder_and_sends_no_control_codes() {
     let summary = analyse(&["--format", "summary"], SCHOLAR.replace("Ann", "A\x1b[2J")).stdout;
-    assert!(summary.starts_with("Game 1: A [2J - Bob, 1-0\n  White: accuracy "), "{summary}");
+    assert!(summary.starts_with("Game 1: A\\u{1b}[2J - Bob, 1-0\n  White: accuracy "), "{summary}");
     assert!(summary.contains("  3... Nf6??") && !summary.contains('\x1b'), "{summary}");
+    assert!(summary.contains("Nf6 allows mate in 1: Qxf7#."), "{summary}");
+    let missing = common::run(&["analyse", "no\x1b[2Jfile"], "");
+    assert!(missing.stderr.starts_with("error: no\\u{1b}[2Jfile: "), "{missing:?}");
 }
 
 #[test]
@@ -160,14 +156,36 @@ fn a_game_drawn_by_repetition_ends_level() {
 }
 
 #[test]
-fn a_file_with_text_between_its_games_is_not_replaced() {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    let path = file.path().to_str().unwrap();
-    for aside in ["My repertoire", "% a note", "; a note", "{closing thoughts}"] {
-        let text = format!("{SCHOLAR}{aside}\n");
-        fs::write(path, &text).unwrap();
-        let ran = common::run(&["analyse", path, "--depth", "1", "-o", path], "");
-        assert!(ran.status == 1 && ran.stderr.contains("would be lost"), "{ran:?}");
-        assert_eq!(fs::read_to_string(path).unwrap(), text);
-    }
+fn a_judged_move_has_its_refutation_and_cause() {
+    let ran = analyse(&["--format", "json"], format!("{SCHOLAR}{PROMOTION}"));
+    let [scholar, promotion] = &games(&ran)[..] else { panic!("{ran:?}") };
+    let (first, blunder) = (&scholar["moves"][0], &scholar["moves"][5]);
+    assert_eq!(first["fen"], "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1");
+    assert_eq!(json!([first["clock"], blunder["clock"]]), json!([300.0, null]));
+    assert_eq!(json!([blunder["cause"], blunder["refutation"]]), json!(["allows_mate", ["h5f7"]]));
+    assert!(blunder["loss"].as_f64() > Some(15.0) && scholar["moves"][6].get("cause").is_none());
+    assert_eq!(promotion["moves"][0]["cause"], "misses_mate");
+}
+
+#[test]
+fn an_explanation_that_the_user_has_changed_is_theirs() {
+    let first = one_line(&analyse(&[], SCHOLAR).stdout);
+    let added = one_line(&analyse(&[], first.replace("Qxf7#.}", "Qxf7#. Ouch.}")).stdout);
+    assert_eq!(added, first.replace("Qxf7#.}", "Qxf7#. Ouch.}"));
+    let changed = one_line(&analyse(&[], first.replace("Nf6 allows", "Nf6, alas, allows")).stdout);
+    assert!(changed.contains("Qxf7#. Nf6, alas, allows mate in 1: Qxf7#.}"), "{changed}");
+}
+
+#[test]
+fn the_puzzles_accept_every_good_move_and_suite_solves_them() {
+    let named = PROMOTION.replace("Ann", r#"A\"; bm h3;"#);
+    let puzzles = analyse(&["--format", "epd"], format!("{named}{SCHOLAR}")).stdout;
+    let first = puzzles.lines().next().unwrap().replace("b8=R# b8=Q#", "b8=Q# b8=R#");
+    let expected = "6k1/1P3ppp/8/8/8/8/r4PPP/6K1 w - - bm b8=Q# b8=R#; am h3; \
+        id \"game 1, A', bm h3, - Black, 1. h3??\"; c0 \"h3 misses mate in 1: b8=";
+    assert!(first.starts_with(expected), "{puzzles}");
+    assert!(puzzles.contains("; am Nf6; "), "{puzzles}");
+    let solved = common::run(&["suite", "-", "--depth", "3"], &puzzles);
+    assert!(solved.status == 0 && !solved.stdout.contains("line 1 "), "{solved:?}");
+    assert!(solved.stdout.ends_with(&format!(" of {}\n", puzzles.lines().count())), "{solved:?}");
 }

@@ -1,45 +1,68 @@
 //! A game with the engine's opinion of each position, and what follows from that for each move.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use shakmaty::{Chess, Color, Move, Position};
 
+use super::about;
+use super::puzzle::Puzzle;
 use crate::coach::analyst::Opinion;
+use crate::coach::cause::Cause;
 use crate::coach::judge::{self, Evaluation, Judgement};
 use crate::formats::pgn::{self, GameResult, MoveNode, PgnGame, Variation};
 use crate::rules::Game;
 
-/// How much of the engine's line is shown. Its far end is little more than a guess.
+/// How much of the engine's line is shown, unless a cause needs more. Its far end is little more
+/// than a guess.
 const LINE_PLIES: usize = 8;
+/// How much of a refutation goes into a sentence.
+const SENTENCE_PLIES: usize = 4;
 
 /// A game and the engine's opinion of each of its positions.
 pub struct Review {
+    /// Its number in the input, from 1.
     pub number: u64,
+    /// The game as it was read.
     pub record: PgnGame,
+    /// The side of the player under study, if there is one.
+    pub student: Option<Color>,
     /// What the engine warned of while it searched.
     pub warnings: Vec<String>,
-    game: Arc<Game>,
+    pub(super) puzzles: Vec<Puzzle>,
+    pub(super) game: Arc<Game>,
     opinions: Vec<Opinion>,
 }
 
 /// One move of a review.
 pub struct ReviewedMove<'a> {
+    /// The move as it was read.
     pub node: &'a MoveNode,
     /// The position in which it was played.
     pub position: &'a Chess,
+    /// The position after it.
+    pub reached: &'a Chess,
+    /// The score before it.
     pub before: Evaluation,
+    /// The score after it.
     pub after: Evaluation,
     /// What the engine would have played, and how it expected the game to go on.
     pub best_line: Vec<MoveNode>,
     /// The mover's loss of winning chance, from 0 to 100.
     pub loss: f64,
+    /// How bad it is, if at all.
     pub judgement: Option<Judgement>,
+    /// For a judged move, the best play after it.
+    pub refutation: Vec<MoveNode>,
+    /// For a judged move, what is wrong with it, where the lines prove that.
+    pub cause: Option<Cause>,
+    /// The mover's time after it, from `[%clk]`.
+    pub clock: Option<Duration>,
 }
 
 impl Review {
     /// `opinions` are those of the positions of `game`, which is the record's main line.
     pub(super) fn new(
-        number: u64,
         record: PgnGame,
         game: Arc<Game>,
         mut opinions: Vec<Opinion>,
@@ -48,46 +71,69 @@ impl Review {
         let is_claimed = record.result == GameResult::Draw && game.claimable_draw().is_some();
         // The engine would play on from a draw by rule, and give the score for that.
         if game.outcome().map_or(is_claimed, |ending| ending.winner().is_none()) {
-            opinions[game.plies()].evaluation = Evaluation::Cp(0);
+            opinions[game.plies()] = Opinion { evaluation: Evaluation::Cp(0), line: Vec::new() };
         }
-        Self { number, record, warnings, game, opinions }
+        Self { number: 1, record, student: None, warnings, puzzles: Vec::new(), game, opinions }
     }
 
-    /// The evaluation of the first position.
-    pub fn first_evaluation(&self) -> Evaluation {
-        self.opinions[0].evaluation
+    /// The opinion of the position after so many plies.
+    pub(super) fn opinion(&self, ply: usize) -> &Opinion {
+        &self.opinions[ply]
     }
 
     /// The moves of the main line.
     pub fn moves(&self) -> impl Iterator<Item = ReviewedMove<'_>> {
-        let moves = self.record.line.moves.iter().zip(self.game.positions());
-        moves.zip(self.opinions.array_windows()).map(|((node, position), [before, after])| {
-            let (best_line, before, after) =
-                (spell(position, &before.line), before.evaluation, after.evaluation);
-            // If the score drops after the engine's own choice, the earlier score was at fault.
-            let is_other = node.played.is_some()
-                && best_line.first().is_some_and(|best| best.played != node.played);
-            let drop = before.chance(position.turn()) - after.chance(position.turn());
-            let loss = if is_other { drop.max(0.0) } else { 0.0 };
-            ReviewedMove {
-                node,
-                position,
-                before,
-                after,
-                best_line,
-                loss,
-                judgement: Judgement::of(loss),
-            }
-        })
+        (0..self.game.plies()).map(|ply| self.move_at(ply))
     }
 
-    fn moves_of(&self, side: Color) -> impl Iterator<Item = ReviewedMove<'_>> {
-        self.moves().filter(move |it| it.position.turn() == side && it.node.played.is_some())
+    pub(super) fn move_at(&self, ply: usize) -> ReviewedMove<'_> {
+        let (node, loss) = (&self.record.line.moves[ply], self.loss(ply));
+        let [position, reached] = [ply, ply + 1].map(|ply| &self.game.positions()[ply]);
+        let [before, after] = [ply, ply + 1].map(|ply| &self.opinions[ply]);
+        let judgement = Judgement::of(loss);
+        let judged = judgement.and(node.played);
+        let cause = judged.and_then(|played| Cause::find(position, played, before, after));
+        let plies = |is_best_line: bool| {
+            let proved = cause.as_ref().filter(|cause| cause.kind.is_miss() == is_best_line);
+            proved.map_or(0, |cause| cause.line.len()).max(LINE_PLIES)
+        };
+        ReviewedMove {
+            node,
+            position,
+            reached,
+            before: before.evaluation,
+            after: after.evaluation,
+            best_line: spell(position, &before.line, plies(true)),
+            loss,
+            judgement,
+            refutation: spell(reached, &after.line, judged.map_or(0, |_| plies(false))),
+            cause,
+            clock: about::clock(node),
+        }
+    }
+
+    fn loss(&self, ply: usize) -> f64 {
+        let (before, after) = (&self.opinions[ply], &self.opinions[ply + 1]);
+        let mover = self.game.positions()[ply].turn();
+        match (self.game.moves()[ply], before.line.first()) {
+            // If the score drops after the engine's own choice, the earlier score was at fault.
+            (Some(played), Some(&best)) if played != best => {
+                (before.evaluation.chance(mover) - after.evaluation.chance(mover)).max(0.0)
+            }
+            _ => 0.0,
+        }
+    }
+
+    fn losses(&self, side: Color) -> impl Iterator<Item = f64> {
+        let is_theirs = move |&ply: &usize| {
+            self.game.positions()[ply].turn() == side && self.game.moves()[ply].is_some()
+        };
+        (0..self.game.plies()).filter(is_theirs).map(|ply| self.loss(ply))
     }
 
     /// `None` for a side that made no move.
     pub fn accuracy(&self, side: Color) -> Option<f64> {
-        judge::accuracy(self.moves_of(side).map(|it| it.loss))
+        judge::accuracy(self.losses(side))
     }
 
     /// The accuracy as people read it.
@@ -97,24 +143,15 @@ impl Review {
 
     /// How many moves of `side` got this judgement.
     pub fn count(&self, side: Color, judgement: Judgement) -> usize {
-        self.moves_of(side).filter(|it| it.judgement == Some(judgement)).count()
+        self.losses(side).filter(|&loss| Judgement::of(loss) == Some(judgement)).count()
     }
 
-    fn known_tag(&self, name: &str) -> Option<&str> {
-        self.record.tag(name).filter(|value| value.contains(|c| !"?.- ".contains(c)))
-    }
-
-    /// A player's name, or else the colour.
-    pub fn player(&self, side: Color) -> &str {
-        let colour = side.fold_wb("White", "Black");
-        self.known_tag(colour).unwrap_or(colour)
-    }
-
-    /// Where and when the game was played, as far as the tags say.
-    pub fn occasion(&self) -> String {
-        let date = self.known_tag("Date").map(|date| date.trim_end_matches(['?', '.']));
-        let parts = [self.known_tag("Event"), self.known_tag("Site"), date];
-        parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    /// The plies of the mistakes and blunders, and only the student's if there is one.
+    pub(super) fn mistakes(&self) -> impl Iterator<Item = usize> {
+        (0..self.game.plies()).filter(|&ply| {
+            Judgement::of(self.loss(ply)) >= Some(Judgement::Mistake)
+                && self.student.is_none_or(|side| side == self.game.positions()[ply].turn())
+        })
     }
 }
 
@@ -134,18 +171,29 @@ impl ReviewedMove<'_> {
         Some(format!("{} {} was best.", self.judgement?.sentence(), self.best_line.first()?.san))
     }
 
+    /// The cause and the refutation, in sentences: `Nf6 allows mate in 1: Qxf7#.`
+    pub fn explanation(&self) -> Option<String> {
+        let cause = self.cause.as_ref().map(|cause| format!("{} {cause}.", self.node.san));
+        let is_shown = self.cause.as_ref().is_some_and(|cause| !cause.kind.is_miss());
+        let refutation = (!is_shown && !self.refutation.is_empty()).then(|| {
+            let sans = self.refutation.iter().take(SENTENCE_PLIES).map(|node| &node.san[..]);
+            format!("The best reply is {}.", sans.collect::<Vec<_>>().join(" "))
+        });
+        cause.into_iter().chain(refutation).reduce(|cause, rest| format!("{cause} {rest}"))
+    }
+
     /// The engine's line as a variation.
     pub fn variation(&self) -> Variation {
         Variation { moves: self.best_line.clone(), ..Variation::default() }
     }
 }
 
-/// The start of `line`, as nodes.
-fn spell(position: &Chess, line: &[Move]) -> Vec<MoveNode> {
+/// The first `plies` of `line`, as nodes.
+pub(super) fn spell(position: &Chess, line: &[Move], plies: usize) -> Vec<MoveNode> {
     let play = |position: &mut Chess, &mv| {
         let node = MoveNode::new(position, mv);
         position.play_unchecked(mv);
         Some(node)
     };
-    line.iter().take(LINE_PLIES).scan(position.clone(), play).collect()
+    line.iter().take(plies).scan(position.clone(), play).collect()
 }

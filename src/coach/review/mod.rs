@@ -1,13 +1,25 @@
-//! The review of a game: `searches` asks the engine, and `game` judges each move.
-//! `html`, `json`, `notes` and `summary` are the formats.
+//! The review of games.
+//!
+//! `stream` reads files and has `searches` work on each game, on the engines of a `pool`. In `game`
+//! the opinions become judgements, and in `puzzle` the mistakes become exercises. `player` adds up
+//! many games. `summary`, `notes`, `json`, `epd` and `page` write the formats, and `output` sees
+//! that writing them loses nothing.
 
+mod about;
+pub mod epd;
 mod game;
-pub mod html;
 pub mod json;
+mod names;
 pub mod notes;
+pub mod output;
+pub mod page;
+pub mod player;
 pub mod pool;
+mod puzzle;
 mod searches;
+pub mod stream;
 pub mod summary;
 
 pub use game::{Review, ReviewedMove};
-pub use searches::{DEFAULT_NODES, PendingReview, review};
+pub use names::PlayerName;
+pub use searches::{DEFAULT_NODES, review};

@@ -13,17 +13,17 @@ const LINE_MARK: &str = "[%jadoube line]";
 
 /// The record with this review's notes, in place of any earlier ones.
 pub fn annotate(mut review: Review) -> PgnGame {
-    review.record.line.moves = review.moves().map(|verdict| annotated(&verdict)).collect();
+    review.record.line.moves = review.moves().map(|reviewed| annotated(&reviewed)).collect();
     review.record
 }
 
-fn annotated(verdict: &ReviewedMove) -> MoveNode {
-    let mut node = without_notes(verdict.node);
+fn annotated(reviewed: &ReviewedMove) -> MoveNode {
+    let mut node = without_notes(reviewed.node);
     let mut note = Vec::new();
-    if !matches!(verdict.after, Evaluation::Mate(_, 0)) {
-        note.push(format!("[%eval {}]", verdict.after.to_string().trim_start_matches('+')));
+    if !matches!(reviewed.after, Evaluation::Mate(_, 0)) {
+        note.push(format!("[%eval {}]", reviewed.after.to_string().trim_start_matches('+')));
     }
-    if let Some((judgement, sentence)) = verdict.judgement.zip(verdict.sentence()) {
+    if let Some((judgement, sentence)) = reviewed.judgement.zip(reviewed.sentence()) {
         // The user's own ! or ? stands.
         let adds_nag = node.nags.iter().all(|&nag| pgn::sign(nag).is_none());
         if adds_nag {
@@ -34,7 +34,9 @@ fn annotated(verdict: &ReviewedMove) -> MoveNode {
             judgement.name(),
             if adds_nag { " nag" } else { "" }
         ));
-        add_variation(&mut node, verdict.variation());
+        let mark = |why: String| format!("[%jadoube why {}] {why}", checksum(&why));
+        note.extend(reviewed.explanation().map(mark));
+        add_variation(&mut node, reviewed.variation());
     }
     // Some programs read only one comment for a move, so ours joins the first.
     if !note.is_empty() {
@@ -65,6 +67,9 @@ pub fn without_notes(node: &MoveNode) -> MoveNode {
         *comment = without_commands(comment, "[%jadoube", |arguments, after| {
             let mut arguments = arguments.split_whitespace();
             let name = arguments.next();
+            if name == Some("why") {
+                return without_explanation(after, arguments.next()).unwrap_or(after);
+            }
             let Some(judgement) = Judgement::ALL.into_iter().find(|it| Some(it.name()) == name)
             else {
                 return after;
@@ -102,6 +107,19 @@ pub fn without_commands<'a>(
         rest = skip(arguments, after).trim_start();
     }
     (kept + rest).trim().to_owned()
+}
+
+/// An explanation is free text, so it is known again by a checksum of its words. One that the
+/// user has changed is theirs.
+fn checksum(text: &str) -> String {
+    let ink: String = text.split_whitespace().collect();
+    format!("{:04x}", crc32fast::hash(ink.as_bytes()) & 0xffff)
+}
+
+/// The text after the one or two sentences that have this checksum.
+fn without_explanation<'a>(text: &'a str, wanted: Option<&str>) -> Option<&'a str> {
+    let mut splits = text.match_indices('.').take(2).map(|(at, _)| text.split_at(at + 1));
+    splits.find(|(ours, _)| Some(&*checksum(ours)) == wanted).map(|(_, rest)| rest)
 }
 
 /// The text after `Blunder. Nf3 was best.`

@@ -9,7 +9,6 @@ use crate::engine::Engine;
 type PoolJob = Box<dyn FnOnce(&mut Engine) + Send>;
 
 /// Engines that take jobs as they become free.
-#[derive(Clone)]
 pub struct Pool {
     jobs: Sender<PoolJob>,
     size: usize,
@@ -35,6 +34,11 @@ impl Pool {
             thread::Builder::new().spawn(move || queue.iter().for_each(|job| job(&mut engine)))?;
         }
         Ok(Self { jobs, size })
+    }
+
+    /// How many engines it has.
+    pub fn size(&self) -> usize {
+        self.size
     }
 
     /// Queues a job, waiting for room. The job's engine has forgotten all earlier ones, so results

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::game::Review;
 use super::pool::{Pool, Promise};
+use super::puzzle::Puzzle;
 use crate::coach::analyst::{Analyst, Opinion};
 use crate::engine::{Engine, Limits};
 use crate::formats::pgn::PgnGame;
@@ -28,28 +29,26 @@ pub fn review(engine: &mut Engine, record: PgnGame, limits: &Limits) -> Review {
         search_stretch(engine, &game, plies, limits)
     };
     let (opinions, warnings): (Vec<_>, Vec<_>) = stretches(&game).map(search).unzip();
-    Review::new(1, record, game, opinions.concat(), warnings.concat())
+    Review::new(record, game, opinions.concat(), warnings.concat())
 }
 
 /// A game whose positions are being searched by a pool.
 pub struct PendingReview {
-    /// The game's number in its file.
-    pub number: u64,
-    record: Box<PgnGame>,
+    record: PgnGame,
     game: Arc<Game>,
     stretches: Vec<Promise<Searched<Vec<Opinion>>>>,
 }
 
 impl PendingReview {
     /// Hands the positions of the main line to `pool`.
-    pub fn start(number: u64, record: PgnGame, pool: &Pool, limits: &Limits) -> Self {
+    pub fn start(record: PgnGame, pool: &Pool, limits: &Limits) -> Self {
         let game = main_line(&record);
         let submit = |plies| {
             let (game, limits) = (Arc::clone(&game), limits.clone());
             pool.submit(move |engine| search_stretch(engine, &game, plies, &limits))
         };
         let stretches = stretches(&game).map(submit).collect();
-        Self { number, record: Box::new(record), game, stretches }
+        Self { record, game, stretches }
     }
 
     /// Waits for the searches, telling `advance` what share of them is done.
@@ -61,8 +60,26 @@ impl PendingReview {
             opinions.extend(more);
             warnings.extend(warned);
         }
-        Ok(Review::new(self.number, *self.record, self.game, opinions, warnings))
+        Ok(Review::new(self.record, self.game, opinions, warnings))
     }
+}
+
+/// Makes a puzzle of each mistake.
+pub fn add_puzzles(review: &mut Review, pool: &Pool, limits: &Limits) -> io::Result<()> {
+    let submit = |ply| {
+        let (game, limits) = (Arc::clone(&review.game), limits.clone());
+        let opinions = [ply, ply + 1].map(|ply| review.opinion(ply).clone());
+        pool.submit(move |engine| {
+            let mut analyst = Analyst::new(engine);
+            (Puzzle::search(&mut analyst, &game, ply, opinions, &limits), analyst.warnings)
+        })
+    };
+    for promise in review.mistakes().map(submit).collect::<Vec<_>>() {
+        let (puzzle, warnings) = promise.wait()?;
+        review.puzzles.push(puzzle);
+        review.warnings.extend(warnings);
+    }
+    Ok(())
 }
 
 fn main_line(record: &PgnGame) -> Arc<Game> {

@@ -1,0 +1,10 @@
+//! A review as one self-contained page.
+//!
+//! The page's frame, style and scripts come first, and then each game as a block of JSON, so the
+//! file is whole after any game. `model` makes that JSON. The scripts put users' text into the
+//! page only as text.
+
+mod html;
+mod model;
+
+pub use html::{write, write_report};
