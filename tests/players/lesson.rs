@@ -68,6 +68,8 @@ fn a_resumed_game_keeps_its_place_sides_strength_and_clocks() {
     // As an editor on Windows would leave it.
     fs::write(folder.path().join("a.pgn"), both.replace('\n', "\r\n")).unwrap();
 
+    let anew = play(&["--resume", "a.pgn", "--clock", "7", "--pgn", "b.pgn"], "");
+    assert_says(&anew.screen, &["Jadoube (900)  7:00"]);
     let second = play(&["--resume", "a.pgn"], "Rb8\nresign\n");
     assert_says(&second.screen, &["You play Black", "Jadoube (900)  1:", "] 2... Rb8"]);
     assert!(!second.screen.contains("1:30:00"), "the clocks were reset:\n{}", second.screen);

@@ -79,7 +79,7 @@ pub fn run(args: PlayArgs) -> Result {
     let engine = args.engine.engine(args.engine.threads.unwrap_or(1))?;
     let opponent = Opponent::new(engine, elo, Screen::is_terminal(), args.limits.limits())
         .map_err(|error| Error::usage(format_args!("--elo: {error}")))?;
-    let named = args.pgn.or(args.resume).map(Archive::new);
+    let named = args.pgn.or(args.resume.filter(|path| path.is_file())).map(Archive::new);
     if let Some(archive) = &named {
         archive.probe().map_err(|error| Error::file(archive.path(), error))?;
     }

@@ -18,6 +18,8 @@ use crate::rules::words::{excerpt, player_name};
 pub struct Scoresheet {
     record: PgnGame,
     archive: Archive,
+    /// Whether the recorded times were played under the present time control.
+    has_same_clock: bool,
     /// Whether the last attempt to save failed.
     is_stale: bool,
 }
@@ -36,6 +38,7 @@ impl Scoresheet {
     /// stays as it is there, and is continued as a copy.
     pub fn new(mut record: PgnGame, terms: Terms, mut archive: Archive) -> Self {
         let (player, engine) = (player_name(terms.player), player_name(!terms.player));
+        let has_same_clock = Terms::of(&record).control == terms.control;
         if let Some(old_side) = engines_side(&record) {
             archive.adopt(record.to_string());
             record
@@ -50,7 +53,7 @@ impl Scoresheet {
         record.tags.extend(terms.elo.map(|elo| (elo_tag(!terms.player), elo.to_string())));
         record.set_tag("TimeControl", terms.control.map_or("-".into(), |it| it.to_string()));
         record.set_tag("Termination", End::Unfinished.termination());
-        Self { record, archive, is_stale: false }
+        Self { record, archive, has_same_clock, is_stale: false }
     }
 
     pub fn record(&self) -> &PgnGame {
@@ -71,10 +74,11 @@ impl Scoresheet {
         self.is_stale
     }
 
-    /// The time that was left after each move, where it is recorded.
+    /// The time that was left after each move, where it is recorded and still counts.
     pub(super) fn times(&self) -> impl Iterator<Item = Option<Duration>> {
         let moves = self.record.line.moves.iter();
-        moves.map(|node| node.comments.iter().find_map(|comment| clock::in_comment(comment)))
+        let times = moves.map(|node| node.comments.iter().find_map(|text| clock::in_comment(text)));
+        times.map(|time| time.filter(|_| self.has_same_clock))
     }
 
     /// Records `m`, played in `position`, with the time then left on the mover's clock.

@@ -1,14 +1,12 @@
 //! The proofs of dead positions may miss some, and must never be wrong.
 
-use std::cell::Cell;
-
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed, TestRunner};
 use shakmaty::{Bitboard, CastlingMode, Chess, Color, Position, Role, Setup, Square};
 
 use super::game;
 use crate::rules::dead::{can_never_mate, is_dead, is_walled_off};
 use crate::rules::fen;
+use crate::testing::for_all;
 
 /// The sides that are proved unable to mate, as `w`, `b` or `wb`.
 fn hopeless(fen: &str) -> String {
@@ -73,6 +71,19 @@ fn a_wall_with_one_flaw_proves_nothing() {
     }
 }
 
+#[test]
+fn a_mate_that_needs_every_piece_is_allowed_for() {
+    for fen in [
+        "kb6/8/1K6/8/4B3/8/8/8 b",
+        "k7/8/1K6/4B3/4B3/8/8/8 b",
+        "6bk/7b/8/1p1pBp1p/1P1P1P1P/8/8/4K3 b",
+    ] {
+        let game = game(fen, "");
+        assert!(game.position().is_checkmate(), "{fen}");
+        assert!(!is_walled_off(game.position(), Color::White), "{fen}");
+    }
+}
+
 /// Chains of pawns that are locked or nearly so, with a few pieces anywhere.
 fn blocked_positions() -> impl Strategy<Value = Chess> {
     let role = prop_oneof![6 => Just(Role::Bishop), 3 => Just(Role::Pawn), 1 => Just(Role::Knight),
@@ -106,14 +117,12 @@ fn blocked_positions() -> impl Strategy<Value = Chess> {
 
 #[test]
 fn random_play_finds_no_mate_where_none_is_said_to_be_possible() {
-    let config = Config { cases: 20_000, rng_seed: RngSeed::Fixed(1), ..Config::default() };
-    let config = Config { failure_persistence: None, max_local_rejects: u32::MAX, ..config };
-    let (proofs, one_sided) = (Cell::new(0), Cell::new(0));
-    let check = |(start, seed): (Chess, u64)| {
+    let (mut proofs, mut one_sided) = (0, 0);
+    for_all(20_000, (blocked_positions(), any::<u64>()), |(start, seed)| {
         let mut rng = fastrand::Rng::with_seed(seed);
         for side in Color::ALL.into_iter().filter(|&side| can_never_mate(&start, side)) {
-            proofs.set(proofs.get() + 1);
-            one_sided.set(one_sided.get() + u32::from(!is_dead(&start)));
+            proofs += 1;
+            one_sided += u32::from(!is_dead(&start));
             let mut position = start.clone();
             for _ in 0..40 {
                 let moves = position.legal_moves().into_iter();
@@ -121,18 +130,16 @@ fn random_play_finds_no_mate_where_none_is_said_to_be_possible() {
                 // Random play seldom stumbles on a mate, so each step of the induction is checked.
                 let is_walled = is_walled_off(&position, side);
                 for next in &next {
-                    prop_assert!(!next.is_checkmate() || next.turn() == side, "{next:?}");
-                    prop_assert!(!is_walled || is_walled_off(next, side), "{next:?}");
+                    assert!(!next.is_checkmate() || next.turn() == side, "{next:?}");
+                    assert!(!is_walled || is_walled_off(next, side), "{next:?}");
                 }
                 let Some(next) = rng.choice(next) else { break };
                 position = next;
             }
         }
-        Ok(())
-    };
-    TestRunner::new(config).run(&(blocked_positions(), any::<u64>()), check).unwrap();
-    println!("{} proofs, {} for one side alone", proofs.get(), one_sided.get());
-    assert!(proofs.get() > 1000 && one_sided.get() > 20);
+    });
+    println!("{proofs} proofs, {one_sided} for one side alone");
+    assert!(proofs > 1000 && one_sided > 20);
 }
 
 #[cfg(feature = "lab")]
