@@ -28,35 +28,32 @@ pub use library::{GameRecord, GameReview, MoveReview, PgnError, PgnGames, read_p
 pub use rules::{DrawClaim, Ending, FenError, Game, Illegality, MoveError, Side};
 pub use rules::{Move, PieceKind, Square};
 
-/// The rest of the crate, for its own binary, tests and benchmarks. It promises nothing.
+/// What the crate's own binary, tests and benchmarks need of the rest. It promises nothing.
 #[doc(hidden)]
 pub mod internal {
-    #[cfg(feature = "lab")]
-    pub mod lab {
-        pub use crate::lab::*;
-    }
-    pub mod eval {
-        pub use crate::eval::*;
-    }
-    pub mod search {
-        pub use crate::search::*;
-    }
     pub mod board {
-        pub use crate::board::*;
-    }
-    pub mod cpu {
-        pub use crate::cpu::*;
+        pub use crate::board::{Board, perft};
     }
     pub mod cli {
-        pub use crate::cli::*;
+        pub use crate::cli::main;
+    }
+    pub mod cpu {
+        pub use crate::cpu::{Level, SCALAR};
+    }
+    pub mod eval {
+        pub use crate::eval::{Evaluator, Network, Weights};
     }
     pub mod formats {
-        pub use crate::formats::*;
+        pub use crate::formats::epd::Epd;
+        pub use crate::formats::pgn::{PgnEntry, PgnGame, PgnReader, Variation};
+        pub use crate::formats::text::TextLines;
     }
-    pub mod rules {
-        pub use crate::rules::*;
+    #[cfg(feature = "lab")]
+    pub mod lab {
+        pub use crate::lab::GameFile;
     }
-    pub mod tablebase {
-        pub use crate::tablebase::*;
+    pub mod search {
+        pub use crate::search::{Bound, Budget, Job, STACK_BYTES};
+        pub use crate::search::{SavedTable, Searcher, TranspositionTable};
     }
 }

@@ -23,7 +23,7 @@ mod threats;
 pub use layout::Layout;
 pub use movegen::{MAX_MOVES, MoveList};
 pub use moves::Move;
-pub use perft::{divide, perft};
+pub use perft::perft;
 pub use piece::Piece;
 pub use position::Board;
 pub use repetitions::Repetitions;

@@ -1,6 +1,6 @@
 //! Counting move sequences, to test and time the generator.
 
-use super::{Board, Layout, Move, MoveList};
+use super::{Board, Layout, MoveList};
 use crate::cpu::{Cpu, Level, SCALAR, dispatch, enter};
 
 /// The number of legal move sequences of `depth` plies.
@@ -10,13 +10,6 @@ pub fn perft(level: Level, board: &Board, depth: u32) -> u64 {
         1 => board.count_moves(SCALAR) as u64,
         _ => dispatch!(level, cpu => count(cpu, board, depth)),
     }
-}
-
-/// [`perft`] split by first move; empty at depth 0.
-pub fn divide(level: Level, board: &Board, depth: u32) -> Vec<(Move, u64)> {
-    let Some(rest) = depth.checked_sub(1) else { return Vec::new() };
-    let moves = board.legal_moves(SCALAR);
-    moves.into_iter().map(|mv| (mv, perft(level, &board.play(SCALAR, mv), rest))).collect()
 }
 
 fn count<C: Cpu>(cpu: C, layout: &Layout, depth: u32) -> u64 {

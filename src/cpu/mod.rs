@@ -11,7 +11,5 @@ mod token;
 
 pub use level::Level;
 pub(crate) use level::dispatch;
-#[cfg(target_arch = "x86_64")]
-pub use token::WithPext;
 pub(crate) use token::enter;
-pub use token::{Cpu, SCALAR, Scalar};
+pub use token::{Cpu, SCALAR};

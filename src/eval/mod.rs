@@ -15,6 +15,8 @@ mod wdl;
 pub use accumulators::Evaluator;
 pub use bare_king::bare_king_score;
 pub use drawish::shrink_if_drawish;
-pub use file::{MAX_OUTPUT_BUCKETS, MAX_WIDTH, NetworkError, Shape, Weights};
+#[cfg(feature = "lab")]
+pub use file::{MAX_OUTPUT_BUCKETS, MAX_WIDTH};
+pub use file::{NetworkError, Shape, Weights};
 pub use network::Network;
 pub use wdl::WdlModel;

@@ -8,7 +8,6 @@ use super::words::{PlacedPiece, list, player_name, role_name, wing_name};
 
 /// The rule that a move breaks. `piece` or `pawn` is what moves, and `by` is what prevents it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "each variant's wording below is its description")]
 pub enum Reason {
     // The piece that is named.
     EmptySquare { square: Square },

@@ -21,10 +21,12 @@ pub mod tt;
 mod tunables;
 
 pub use control::Control;
-pub use depth::{MAX_DEPTH, MAX_PLY, STACK_BYTES};
+pub use depth::STACK_BYTES;
 pub use job::{Budget, Candidate, Job, Probing, PvLine, SearchProgress, SearchResult};
 pub use root::{GameClock, TimeLimits, vote};
 pub use score::{Bound, Score};
 pub use searcher::Searcher;
 pub use tt::{SavedTable, TranspositionTable};
-pub use tunables::{Tunable, Tunables};
+#[cfg(feature = "tune")]
+pub use tunables::Tunable;
+pub use tunables::Tunables;

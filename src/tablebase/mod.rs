@@ -13,5 +13,5 @@ mod rounding;
 mod tests;
 
 pub use probe::Tablebase;
-pub use root::{RankedMove, RootRanking};
+pub use root::RankedMove;
 pub use shakmaty_syzygy::Wdl;

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use shakmaty::fen::Fen;
 use shakmaty::{CastlingMode, Chess, Color, Position, Setup, Square};
 
+use super::root::RootRanking;
 use super::*;
 use crate::board::Board;
 use crate::cpu::SCALAR;

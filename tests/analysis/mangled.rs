@@ -3,8 +3,8 @@
 use std::cell::Cell;
 
 use jadoube::Game;
-use jadoube::internal::formats::epd::Epd;
-use jadoube::internal::formats::pgn::{PgnEntry, PgnReader};
+use jadoube::internal::formats::Epd;
+use jadoube::internal::formats::{PgnEntry, PgnReader};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::strategy::ValueTree;

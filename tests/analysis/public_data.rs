@@ -3,9 +3,9 @@
 use std::fs;
 use std::ops::ControlFlow;
 
-use jadoube::internal::formats::epd::Epd;
-use jadoube::internal::formats::pgn::{PgnEntry, PgnGame, PgnReader, Variation};
-use jadoube::internal::formats::text::TextLines;
+use jadoube::internal::formats::Epd;
+use jadoube::internal::formats::TextLines;
+use jadoube::internal::formats::{PgnEntry, PgnGame, PgnReader, Variation};
 use pgn_reader::{SanPlus, Skip, Visitor};
 
 use crate::common;

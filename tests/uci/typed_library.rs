@@ -15,7 +15,7 @@ fn every_typed_move_plays_as_its_text_does() {
     for fen in [
         "r3k2r/1P6/8/3pP3/8/8/8/RB2K2R w KQkq d6",
         "4k3/8/8/8/8/2p5/1P6/1B2K3 w",
-        "1r4kr/8/8/8/8/8/8/1R3KR1 w GBhb",
+        "1r2k2r/8/8/8/8/8/8/1R3KR1 w GBhb",
     ] {
         let start = game(fen);
         let moves = start.legal_move_list();
@@ -63,7 +63,7 @@ fn setters_do_what_their_options_do() {
 
     // One entry: 1. a3 in the start position.
     let book = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&book, 0x463b96181691fc9c_0210_0001_00000000_u128.to_be_bytes()).unwrap();
+    std::fs::write(&book, 0x463b_9618_1691_fc9c_0210_0001_0000_0000_u128.to_be_bytes()).unwrap();
     engine.set_multi_pv(1).unwrap();
     for (file, is_from_book) in [(Some(book.path()), true), (None, false)] {
         engine.set_book(file).unwrap();

@@ -9,8 +9,9 @@ use super::words;
 use crate::formats::text::{MAX_BYTES, TextError, TextLines};
 use crate::rules::notation::is_dash;
 
-/// How far the lexer looks ahead, in bytes, to settle what a brace or a letter means.
+/// How far the lexer looks ahead, to settle what a brace or a letter means.
 const HORIZON: usize = 2000;
+const HORIZON_LINES: usize = 30;
 
 pub struct Lexer<R> {
     lines: TextLines<R>,
@@ -81,6 +82,7 @@ impl<R: Read> Lexer<R> {
         let mut text = self.rest()[..self.rest().floor_char_boundary(HORIZON)].to_owned();
         let mut index = 0;
         while text.len() < HORIZON
+            && index < HORIZON_LINES
             && let Some(line) = self.line_ahead(index)
             && let line = line[..line.floor_char_boundary(HORIZON)].trim()
             && !line.is_empty()
@@ -143,6 +145,24 @@ impl<R: Read> Lexer<R> {
         self.source.push_str(&self.line[self.saved..end]);
         (self.saved, self.token_offset) = (end, 0);
         std::mem::take(&mut self.source)
+    }
+
+    /// Drops lines up to one that may start a game. This is far quicker than reading their tokens.
+    pub fn skip_to_next_game(&mut self) -> Result<(), TextError> {
+        self.queue.clear();
+        loop {
+            let after_blank = self.line.trim().is_empty();
+            (self.at, self.saved) = (self.line.len(), self.line.len());
+            let has_line = match self.read_line() {
+                Err(TextError::LineTooLong) => true,
+                other => other?,
+            };
+            self.source.clear();
+            let line = self.line.trim_start();
+            if !has_line || quoted_tag(line).is_some() || after_blank && line.starts_with("1.") {
+                return Ok(());
+            }
+        }
     }
 
     /// The next token. `between_games`, a line that does not look like PGN is prose.
@@ -278,12 +298,17 @@ fn is_gap(c: char) -> bool {
 }
 
 fn has_unmatched_brace(text: &str) -> bool {
-    let depth_after = |depth: u32, c| match c {
-        '{' => Some(depth + 1),
-        '}' => depth.checked_sub(1),
-        _ => Some(depth),
-    };
-    text.chars().try_fold(0, depth_after).is_none()
+    const DEEPEST: u32 = 8;
+    let mut depth = 0;
+    for brace in text.bytes().filter(|c| matches!(c, b'{' | b'}')) {
+        match (brace, depth) {
+            (b'}', 0) => return true,
+            (b'}', _) => depth -= 1,
+            (_, DEEPEST) => break,
+            _ => depth += 1,
+        }
+    }
+    false
 }
 
 /// A line drawn between games, or the fence of a code block.

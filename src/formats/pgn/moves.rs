@@ -69,7 +69,15 @@ impl<R: Read> GameParser<R> {
         Some(if self.so_far.parts > MAX_PARTS { Token::TooManyParts } else { token })
     }
 
-    pub fn uncounted_token(&mut self, between_games: bool) -> Option<Token> {
+    /// Passes over the rest of a game that was refused for its size.
+    pub fn skip_game(&mut self) {
+        if !self.ended {
+            self.failure = self.lexer.skip_to_next_game().err();
+            self.ended = self.failure.is_some();
+        }
+    }
+
+    fn uncounted_token(&mut self, between_games: bool) -> Option<Token> {
         if self.ended {
             return None;
         }

@@ -64,8 +64,7 @@ impl<R: Read> PgnReader<R> {
 
     fn entry(&mut self) -> Option<PgnEntry> {
         if std::mem::take(&mut self.in_refused_game) {
-            self.pass_over_game();
-            self.parser.lexer.take_source();
+            self.parser.skip_game();
         }
         self.parser.so_far = SoFar::default();
         let (mut intro, mut bare_fen) = (Vec::<String>::new(), None);
@@ -124,9 +123,8 @@ impl<R: Read> PgnReader<R> {
         };
         // What is too large is refused before the rest of it is read.
         self.in_refused_game = matches!(fault, Fault::TooLarge | Fault::TooManyParts);
-        let (is_whole, result) =
-            if self.in_refused_game { (false, None) } else { self.pass_over_game() };
-        let source = Some(self.parser.lexer.take_source()).filter(|_| is_whole);
+        let result = if self.in_refused_game { None } else { self.pass_over_game() };
+        let source = Some(self.parser.lexer.take_source()).filter(|_| !self.in_refused_game);
         let is_bad_move =
             matches!(&fault, Fault::Move { error, .. } if *error != MoveError::TooLong);
         let rest = source.as_ref().and_then(|source| source.get(self.parser.so_far.good_text..));
@@ -180,33 +178,35 @@ impl<R: Read> PgnReader<R> {
         outcome
     }
 
-    /// Moves on to the end of a broken game. Returns whether it kept within the size limit, and
-    /// the result that ended it.
-    fn pass_over_game(&mut self) -> (bool, Option<GameResult>) {
-        let (mut fits, mut after_blank, mut depth) = (true, false, 0_u64);
-        while let Some(token) = self.parser.uncounted_token(false) {
+    /// Moves on to the end of a broken game. Returns the result that ended it.
+    fn pass_over_game(&mut self) -> Option<GameResult> {
+        let (mut after_blank, mut depth) = (false, 0_u64);
+        while let Some(token) = self.parser.token(false) {
             match token {
                 Token::Number(1)
                     if depth == 0
                         && self.parser.so_far.has_begun
                         && (after_blank || self.parser.starts_afresh()) =>
                 {
-                    return self.parser.stop_before(token, (fits, None));
+                    return self.parser.stop_before(token, None);
                 }
                 Token::Number(_) => self.parser.so_far.has_begun = true,
                 Token::Move(_) if depth == 0 => self.parser.so_far.plies += 1,
-                Token::Tag(..) => return self.parser.stop_before(token, (fits, None)),
+                Token::Tag(..) => return self.parser.stop_before(token, None),
                 Token::Result(result) if self.parser.lexer.at_end_of_line() => {
-                    return (fits, Some(result));
+                    return Some(result);
                 }
                 Token::Open => depth += 1,
                 Token::Close => depth = depth.saturating_sub(1),
-                Token::TooLarge => fits = false,
+                Token::TooLarge | Token::TooManyParts => {
+                    self.in_refused_game = true;
+                    break;
+                }
                 _ => {}
             }
             after_blank = token == Token::BlankLine;
         }
-        (fits, None)
+        None
     }
 }
 

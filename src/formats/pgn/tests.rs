@@ -1,6 +1,6 @@
 use std::io::{self, Read};
 
-use super::entry::{Fault, MAX_DEPTH};
+use super::entry::{Fault, MAX_DEPTH, MAX_PARTS};
 use super::*;
 
 fn entries(text: &str) -> Vec<PgnEntry> {
@@ -365,6 +365,21 @@ fn a_game_of_countless_small_parts_is_refused_early() {
         let mut reader = PgnReader::new(text.as_bytes()).unwrap();
         let Some(Ok(PgnEntry::Unread(unread))) = reader.next() else { panic!("{part}") };
         assert!(unread.to_string().contains("limit of 500000") && reader.bytes_read() < 5 << 20);
+    }
+}
+
+#[test]
+fn the_game_after_one_that_is_too_large_is_read() {
+    for (start, part) in [("1. e4 ", "(d4)"), ("1. e4 ", "{{}\n"), ("1. e5 ", "$1 ")] {
+        for next in ["\n[Event \"\"] 1. d4 *", "\n\n1. d4 *"] {
+            let read = entries(&format!("{start}{}{next}", part.repeat(MAX_PARTS + 1)));
+            let [PgnEntry::Unread(Unread { source: None, .. }), PgnEntry::Game(2, game)] =
+                &read[..]
+            else {
+                panic!("{part} gave {} entries", read.len())
+            };
+            assert_eq!(moves(game), "1. d4 *");
+        }
     }
 }
 

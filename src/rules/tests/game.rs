@@ -1,5 +1,6 @@
 use super::{START, game};
-use crate::rules::{DrawClaim, Ending, Game, MAX_PLIES, MoveError, Side};
+use crate::rules::limits::MAX_PLIES;
+use crate::rules::{DrawClaim, Ending, Game, MoveError, Side};
 
 const SHUFFLE: &str = "Nf3 Nf6 Ng1 Ng8 ";
 

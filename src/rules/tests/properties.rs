@@ -6,8 +6,9 @@ use shakmaty::san::SanPlus;
 use shakmaty::{CastlingSide, Move, Position, Role, Square};
 
 use super::START;
+use crate::rules::notation::is_null_move;
 use crate::rules::words::PlacedPiece;
-use crate::rules::{Game, MoveError, Reason, diagnose, is_null_move};
+use crate::rules::{Game, MoveError, Reason, diagnose};
 use crate::testing::{for_all, games};
 
 const OPENINGS: [&str; 5] = [
