@@ -195,6 +195,8 @@ pub struct TextLines<R> {
     /// The guess, once a line has needed one, and how far into the stream it has looked.
     guessed: Option<(&'static encoding_rs::Encoding, u64)>,
     number: u64,
+    is_named: bool,
+    has_lost_bytes: bool,
 }
 
 impl<R: Read> TextLines<R> {
@@ -208,7 +210,14 @@ impl<R: Read> TextLines<R> {
         let lines = ByteLines::new(input, named, MAX_BYTES)?;
         refuse_binary(lines.ahead())?;
         let detector = Box::new(EncodingDetector::new(Iso2022JpDetection::Deny));
-        Ok(Self { lines, detector, guessed: None, number: 0 })
+        Ok(Self {
+            lines,
+            detector,
+            guessed: None,
+            number: 0,
+            is_named: named.is_some(),
+            has_lost_bytes: false,
+        })
     }
 
     /// The number of the last line read, from 1.
@@ -229,7 +238,14 @@ impl<R: Read> TextLines<R> {
             return Err(TextError::LineTooLong);
         }
         let encoding = if line.is_ascii() { UTF_8 } else { self.encoding_of(&line)? };
-        Ok(Some(decode_as(encoding, &line)))
+        let text = decode_as(encoding, &line);
+        self.has_lost_bytes |= self.is_named && text.contains(char::REPLACEMENT_CHARACTER);
+        Ok(Some(text))
+    }
+
+    /// Whether any bytes so far have no meaning in the encoding that the user named.
+    pub fn has_lost_bytes(&self) -> bool {
+        self.has_lost_bytes
     }
 
     /// One name is little to go by, so the detector also sees the lines that have arrived behind

@@ -3,6 +3,7 @@
 use shakmaty::{Color, Position};
 
 use super::pgn::GameRecord;
+use crate::coach::cause::CauseKind;
 use crate::coach::judge::{Evaluation, Judgement};
 use crate::coach::review::{self, DEFAULT_NODES, ReviewedMove, notes};
 use crate::engine::{Engine, Limits, Score};
@@ -51,6 +52,10 @@ pub struct MoveReview {
     pub loss: f64,
     /// How bad the move is, if it is bad.
     pub judgement: Option<Judgement>,
+    /// Why it is bad, where the engine's lines prove it.
+    pub cause: Option<CauseKind>,
+    /// The cause in words, such as `allows mate in 1: Qh4#`.
+    pub explanation: Option<String>,
 }
 
 impl Engine {
@@ -94,6 +99,8 @@ impl MoveReview {
             best_line: reviewed.best_line.iter().filter_map(typed).collect(),
             loss: reviewed.loss,
             judgement: reviewed.judgement,
+            cause: reviewed.cause.as_ref().map(|cause| cause.kind),
+            explanation: reviewed.cause.as_ref().map(ToString::to_string),
         })
     }
 }

@@ -43,7 +43,7 @@ fn a_position_with_271_moves_gets_one_clear_error_from_every_command() {
         common::run(&["analyse", "-"], format!("[FEN \"{fen}\"] *")),
     ] {
         assert_eq!((ran.status, ran.stderr.lines().count()), (1, 1), "{ran:?}");
-        assert!(ran.stderr.contains("28"), "the count of men is named: {ran:?}");
+        assert!(ran.stderr.contains("28"), "the count of pieces is named: {ran:?}");
     }
 }
 

@@ -59,3 +59,23 @@ fn a_missing_or_empty_file_is_an_error() {
     let ran = common::run(&["suite", "no-such.epd"], "");
     assert!(ran.status == 1 && ran.stderr.contains("no-such.epd"), "{ran:?}");
 }
+
+#[test]
+fn the_encoding_is_guessed_unless_it_is_named() {
+    let line = |id: &[u8]| [MATE_IN_ONE.as_bytes(), b" am Ra8; id \"", id, b"\";"].concat();
+    let run = |flags: &[&str], id| {
+        common::run(&[&["suite", "-", "--depth", "2", "--threads", "1"], flags].concat(), line(id))
+    };
+    assert!(run(&[], b"\xc8\xe2\xe0\xed\xee\xe2").stdout.contains("(Иванов)"));
+    assert!(run(&["--encoding", "cp1250"], b"Dvo\xf8\xe1k").stdout.contains("(Dvořák)"));
+    assert_eq!(run(&["--encoding", "runes"], b"").status, 2);
+}
+
+#[test]
+fn control_characters_are_shown_as_text() {
+    let missing = common::run(&["suite", "a\x1b[2J.epd"], "").stderr;
+    let ran = suite(&["am Ra8; id \"\x1b\";", "bm \x1b;"].map(|it| format!("{MATE_IN_ONE} {it}")));
+    for said in [missing, ran.stdout, ran.stderr] {
+        assert!(said.contains(r"\u{1b}") && !said.contains('\x1b'), "{said:?}");
+    }
+}

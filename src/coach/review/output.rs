@@ -18,7 +18,7 @@ use crate::formats::replace::Replacement;
 pub enum Spared {
     #[error("the output would replace the games")]
     NotPgn,
-    #[error("the text between its games would be lost")]
+    #[error("the text between its games, or what --encoding cannot read, would be lost")]
     OtherText,
     #[error("a game that is too large to copy would be lost")]
     LargeGame,

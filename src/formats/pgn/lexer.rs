@@ -279,6 +279,7 @@ impl<R: Read> Lexer<R> {
         self.line_number += u64::from(!matches!(next, Ok(None)));
         let Some(line) = next? else { return Ok(false) };
         self.line = line;
+        self.skipped_text |= self.lines.has_lost_bytes();
         Ok(true)
     }
 

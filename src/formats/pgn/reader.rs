@@ -57,7 +57,7 @@ impl<R: Read> PgnReader<R> {
         self.parser.lexer.bytes_read()
     }
 
-    /// Whether any text has been passed over as belonging to no game.
+    /// Whether any text has been passed over as belonging to no game, or could not be decoded.
     pub fn has_skipped_text(&self) -> bool {
         self.parser.lexer.skipped_text
     }

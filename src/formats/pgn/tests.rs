@@ -396,3 +396,12 @@ fn long_comments_are_wrapped_and_commands_stay_whole() {
         assert!(comment.split_whitespace().eq(note.split_whitespace()));
     }
 }
+
+#[test]
+fn text_that_the_named_encoding_cannot_read_counts_as_skipped() {
+    for (encoding, is_lost) in [("utf-8", true), ("latin1", false)] {
+        let text = &b"1. Nf3 {R\xe9ti} *"[..];
+        let mut reader = PgnReader::with_encoding(text, encoding.parse().ok()).unwrap();
+        assert_eq!((reader.by_ref().count(), reader.has_skipped_text()), (1, is_lost));
+    }
+}
