@@ -35,7 +35,7 @@ pub use error::EngineError;
 pub use event::{Bound, Event, Info, Line, Outcome, Score, Wdl};
 pub use handle::Search;
 pub use limits::{Clock, Limits};
-pub use openings::Openings;
+pub use openings::OpeningGenerator;
 #[cfg(feature = "lab")]
 pub use openings::Starts;
 pub use perft::{MAX_PERFT_DEPTH, divide, perft};

@@ -1,5 +1,6 @@
 //! Random, roughly level openings, for test matches.
 
+use std::error::Error;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
@@ -8,8 +9,10 @@ use shakmaty::Position;
 
 use super::{Engine, Limits, Score};
 use crate::formats::epd::Epd;
+use crate::formats::pgn::{PgnEntry, PgnGame, PgnReader};
 use crate::formats::text::TextLines;
 use crate::rules::Game;
+use crate::system::files::require_regular;
 
 /// The largest advantage, in centipawns, that a short search may see in an opening.
 const LOPSIDED: i32 = 200;
@@ -17,23 +20,38 @@ const NODES: u64 = 5000;
 /// After so many rejections the next playable opening is taken: the book itself may be lopsided.
 const FUSSY_TRIES: usize = 50;
 const MOST_TRIES: usize = 1000;
+/// How many positions are kept of a book. It may have millions, and every core reads it at once.
+const SAMPLE_SIZE: usize = 1 << 14;
 
-/// The lines of an EPD file. A book may have millions, so only those that are drawn are parsed.
+type Failure = Box<dyn Error>;
+/// A position as text, and the number of its line or game.
+type Numbered = (u64, String);
+
+/// A random sample of a book: the lines of an EPD file, or where the games of a `.pgn` file end.
 pub struct Starts {
     path: PathBuf,
-    lines: Vec<(u64, String)>,
+    /// Only those that are drawn are parsed.
+    lines: Vec<Numbered>,
 }
 
 impl Starts {
+    /// The same sample each time.
+    #[cfg(feature = "lab")]
     pub fn read(path: &Path) -> Result<Self, String> {
-        let read = || -> Result<_, Box<dyn std::error::Error>> {
-            let (mut file, mut lines) = (TextLines::new(File::open(path)?)?, Vec::new());
-            while let Some(line) = file.next_line()? {
-                if line.contains('/') {
-                    lines.push((file.number(), line));
-                }
+        Self::sample(path, &mut Rng::with_seed(0))
+    }
+
+    fn sample(path: &Path, rng: &mut Rng) -> Result<Self, String> {
+        let mut read = || -> Result<_, Failure> {
+            require_regular(path)?;
+            let file = File::open(path)?;
+            if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pgn")) {
+                let mut games = PgnReader::new(file)?;
+                reservoir(rng, || next_game_end(&mut games))
+            } else {
+                let mut lines = TextLines::new(file)?;
+                reservoir(rng, || next_position(&mut lines))
             }
-            Ok(lines)
         };
         let lines = read().map_err(|cause| format!("{}: {cause}", path.display()))?;
         Ok(Self { path: path.into(), lines })
@@ -50,17 +68,52 @@ impl Starts {
     }
 }
 
+/// A uniform sample of all that `next` gives, in one pass and constant memory.
+fn reservoir(
+    rng: &mut Rng,
+    mut next: impl FnMut() -> Result<Option<Numbered>, Failure>,
+) -> Result<Vec<Numbered>, Failure> {
+    let mut failure = None;
+    let all = std::iter::from_fn(|| next().map_err(|cause| failure = Some(cause)).ok()?);
+    let sample = rng.choose_multiple(all.fuse(), SAMPLE_SIZE);
+    failure.map_or(Ok(sample), Err)
+}
+
+fn next_position(lines: &mut TextLines<File>) -> Result<Option<Numbered>, Failure> {
+    while let Some(line) = lines.next_line()? {
+        if line.contains('/') {
+            return Ok(Some((lines.number(), line)));
+        }
+    }
+    Ok(None)
+}
+
+fn next_game_end(games: &mut PgnReader<File>) -> Result<Option<Numbered>, Failure> {
+    for entry in games {
+        match entry? {
+            PgnEntry::Game(number, PgnGame { mut start, line, .. }) => {
+                line.moves.iter().try_for_each(|node| node.play(&mut start))?;
+                return Ok(Some((number, start.fen())));
+            }
+            PgnEntry::Unread(unread) => return Err(unread.to_string().into()),
+            PgnEntry::Warning(_) => {}
+        }
+    }
+    Ok(None)
+}
+
 /// An endless series of openings, which the seed decides.
-pub struct Openings {
+pub struct OpeningGenerator {
     judge: Engine,
     rng: Rng,
     book: Option<Starts>,
 }
 
-impl Openings {
-    pub fn new(judge: Engine, seed: u64, book: Option<&str>) -> Result<Self, String> {
-        let book = book.map(|path| Starts::read(Path::new(path))).transpose()?;
-        Ok(Self { judge, rng: Rng::with_seed(seed), book })
+impl OpeningGenerator {
+    pub fn new(judge: Engine, seed: u64, book: Option<&Path>) -> Result<Self, String> {
+        let mut rng = Rng::with_seed(seed);
+        let book = book.map(|path| Starts::sample(path, &mut rng)).transpose()?;
+        Ok(Self { judge, rng, book })
     }
 
     pub fn draw(&mut self) -> Result<Game, String> {

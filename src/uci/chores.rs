@@ -2,6 +2,7 @@
 //!
 //! Each runs on a thread of its own and hands over lines of text, so that `stop` is still heard.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
@@ -10,11 +11,13 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
 
 use super::command::{Bench, GenFens};
-use crate::engine::{self, Engine, Event, Limits, Openings, Outcome};
+use crate::engine::{self, Engine, Event, Limits, OpeningGenerator, Outcome};
 use crate::rules::Game;
 
 /// Perft keeps a move list for each ply.
 const STACK_BYTES: usize = 8 << 20;
+/// So that a very long line costs few look-ups on the disk.
+const MOST_PATH_WORDS: usize = 64;
 
 /// A chore under way. Dropping it stops it.
 pub struct Chore {
@@ -133,10 +136,19 @@ pub fn start_bench_on(mut engine: Engine, limits: Option<Limits>) -> Result<Chor
 pub(super) fn start_genfens(model: &Engine, order: GenFens) -> Result<Chore, String> {
     let engine = model.with_same_network().map_err(|error| error.to_string())?;
     Chore::start("genfens", move |desk| {
-        let mut openings = Openings::new(engine, order.seed, order.book.as_deref())?;
+        let book = order.book.as_deref().map(book_path);
+        let mut openings = OpeningGenerator::new(engine, order.seed, book)?;
         (0..order.count).try_for_each(|_| match desk.is_stopped() {
             true => Err(desk.stopped_early()),
             false => desk.say(format!("info string genfens {}", openings.draw()?.fen())),
         })
     })
+}
+
+/// The longest start of `text` that names a file, or else all of it. OpenBench does not quote the
+/// path, and may put more words after it.
+fn book_path(text: &str) -> &Path {
+    let ends = text.match_indices(char::is_whitespace).map(|(end, _)| end).take(MOST_PATH_WORDS);
+    let starts = ends.chain([text.len()]).map(|end| Path::new(&text[..end]));
+    starts.filter(|path| path.exists()).last().unwrap_or(Path::new(text))
 }

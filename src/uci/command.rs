@@ -78,6 +78,7 @@ pub struct Bench {
 pub struct GenFens {
     pub count: u64,
     pub seed: u64,
+    /// The path, and whatever follows it.
     pub book: Option<String>,
 }
 
@@ -199,7 +200,9 @@ fn genfens(text: &str) -> Result<UciCommand, String> {
     Ok(UciCommand::GenFens(GenFens {
         count: number("genfens", count, 0..=u64::MAX)?,
         seed: number("genfens' seed", word_after("seed").unwrap_or("0"), 0..=u64::MAX)?,
-        book: word_after("book").filter(|&book| book != "None").map(String::from),
+        book: word_after("book")
+            .filter(|&word| word != "None")
+            .map(|_| split_at_word(text, "book").1.to_owned()),
     }))
 }
 

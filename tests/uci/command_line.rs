@@ -1,9 +1,6 @@
-//! `--version`, `bench`, `perft`, `genfens`, and the exit statuses.
+//! `--version`, `bench`, `perft`, and the exit statuses.
 
-use std::collections::HashSet;
 use std::process::Stdio;
-
-use jadoube::Game;
 
 use crate::common::{self, Ran, jadoube, run, run_command};
 
@@ -62,33 +59,6 @@ fn the_bench_signature_is_the_same_however_it_is_run() {
         signature
     );
     assert_eq!(nodes(run(&[], "setoption name MultiPV value 2\nbench 16 1 4\nquit\n")), signature);
-}
-
-fn genfens(order: &str) -> Vec<String> {
-    let ran = run(&[&format!("genfens {order}"), "quit"], "");
-    assert_eq!(ran.status, 0, "{ran:?}");
-    ran.stdout.lines().map(|l| l.strip_prefix("info string genfens ").unwrap().into()).collect()
-}
-
-#[test]
-fn genfens_gives_playable_openings_that_follow_the_seed() {
-    let fens = genfens("6 seed 18446744073709551615 book None");
-    assert_eq!(fens.iter().collect::<HashSet<_>>().len(), 6);
-    for fen in &fens {
-        assert_eq!(fen.split(' ').count(), 6);
-        assert_eq!(Game::from_fen(fen, false).unwrap().outcome(), None);
-    }
-    assert_eq!(genfens("2 seed 18446744073709551615 book None"), fens[..2]);
-    assert_ne!(genfens("2 seed 1 book None"), fens[..2]);
-}
-
-#[test]
-fn genfens_starts_from_the_book() {
-    let book = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&book, "4k3/pppppppp/8/8/8/8/PPPPPPPP/4K3 w - - id \"pawns\";\r\n").unwrap();
-    let fens = genfens(&format!("3 seed 5 book {}", book.path().display()));
-    assert_eq!(fens.len(), 3);
-    assert!(fens.iter().all(|fen| !fen.contains(['r', 'R'])), "{fens:?}");
 }
 
 #[test]

@@ -4,6 +4,7 @@
 mod common;
 
 mod command_line;
+mod genfens;
 mod hash_file;
 mod input;
 mod library;
