@@ -68,6 +68,14 @@ enum LabCommand {
         #[command(flatten)]
         effort: EffortArgs,
     },
+    /// Add the games of an OpenBench job, or of other PGN with scores, to the folder
+    Import {
+        /// The network that played: a file, or `embedded`
+        network: PathBuf,
+        /// PGN with a score on each move: plain, `.bz2`, or OpenBench's `.tar`
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+    },
     /// Only train one network on the folder's games
     Train {
         /// The network to start from: a file, or `embedded`
@@ -242,6 +250,13 @@ fn carry_out(
             let self_play =
                 SelfPlay::new(contestant(&network, nodes)?.network, nodes, stride, &openings);
             self_play.store(&Folder::open(&folder)?.games_path(), positions, MONITOR)?;
+        }
+        LabCommand::Import { network, files } => {
+            let (weights, games) = (load_network(&network)?, Folder::open(&folder)?.games_path());
+            let import = lab::Import::new(&weights, encoding, &games, MONITOR);
+            let imported = import.run(&files)?;
+            writeln!(out, "{imported}")?;
+            imported.shortfall().map_or(Ok(()), |cause| Err(Error::new(cause)))?;
         }
         LabCommand::Train { network, output, settings } => {
             // A path that cannot be written should not cost a whole training.

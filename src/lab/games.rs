@@ -147,18 +147,37 @@ pub struct GameWriter {
 impl GameWriter {
     /// Starts a file in `folder`, under a name that no other process or machine will choose.
     pub fn create(folder: &Path, network: u32, nodes_per_move: u32) -> Result<Self> {
-        let created =
-            SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |age| age.as_millis() as u64);
+        let (created, header) = new_header(network, nodes_per_move);
         let path = folder.join(format!("{created}-{:016x}.games", fastrand::u64(..)));
-        let mut header = [&MAGIC[..], &VERSION.to_le_bytes(), &created.to_le_bytes()].concat();
-        header.extend([network, nodes_per_move].into_iter().flat_map(u32::to_le_bytes));
         // Renamed into place, so that no kill leaves a file without its header.
         crate::formats::replace::replace(&path, &header).map_err(LabError::at(&path))?;
         let file = File::options().append(true).open(&path).map_err(LabError::at(&path))?;
         Ok(Self { file, path })
     }
 
+    /// Stores `games` under a name that they decide, and says whether they were new to `folder`.
+    pub fn store_once(folder: &Path, network: u32, games: &[PlayedGame]) -> Result<bool> {
+        let body: Vec<u8> = games.iter().flat_map(PlayedGame::encode).collect();
+        let path = folder.join(format!("{:08x}-{}.games", crc32fast::hash(&body), body.len()));
+        if path.exists() {
+            return Ok(false);
+        }
+        // The limit on nodes is not known.
+        let bytes = [new_header(network, 0).1, body].concat();
+        crate::formats::replace::replace(&path, &bytes).map_err(LabError::at(&path))?;
+        Ok(true)
+    }
+
     pub fn write(&mut self, record: &PlayedGame) -> Result<()> {
         self.file.write_all(&record.encode()).map_err(LabError::at(&self.path))
     }
+}
+
+/// The time now, and the header of a file that is begun at it.
+fn new_header(network: u32, nodes_per_move: u32) -> (u64, Vec<u8>) {
+    let created =
+        SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |age| age.as_millis() as u64);
+    let mut header = [&MAGIC[..], &VERSION.to_le_bytes(), &created.to_le_bytes()].concat();
+    header.extend([network, nodes_per_move].into_iter().flat_map(u32::to_le_bytes));
+    (created, header)
 }
