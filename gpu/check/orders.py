@@ -5,7 +5,7 @@ from pathlib import Path
 
 import chess
 from labs import ROOT, Program
-from stored import Network, read_samples
+from stored import LAYERS, Network, read_samples
 
 RECIPES = ROOT / "recipes"
 RELEASED = Path(__file__).with_name("0.1.0.recipe")
@@ -163,10 +163,11 @@ def check_widening(gpu: Program, wide_gpu: Program) -> None:
     assert report.startswith(f"samples: {played} in all"), report
     assert "make -C gpu WIDTH=1024" in gpu.run(third).stderr
     # Enough of a rate for one step to reach the new neurons.
-    third = [f"{line} rate=1" if line.startswith("train") else line for line in third]
+    third += ["train samples=64 batch=64 rate=1 seed=1", "save shaken.nnue"]
     assert wide_gpu.follow(third).startswith(f"samples: {report.split()[-2]} in all")
-    wide = Network(gpu.file("wide.nnue"))
-    assert wide.width == 1024 and any(wide.numbers[-8 - 512 : -8])
+    wide, shaken = (Network(gpu.file(name)) for name in ("wide.nnue", "shaken.nnue"))
+    new_outputs = [row[512:] for row in map(shaken.row, LAYERS["output weights"])]
+    assert wide.width == 1024 and any(map(any, new_outputs))
 
     timed = gpu.follow([*first[:-1], "play seconds=0", "train seconds=0.1 batch=8"])
     assert re.search(r"; [1-9]\d* steps", timed), timed
