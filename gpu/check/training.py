@@ -20,7 +20,7 @@ FUTURE, RESULT, HUBER = 0.3, 0.2, 0.1
 OBJECTIVE = f"future={FUTURE} result={RESULT} huber={HUBER}"
 NUDGE = 1e-7
 # The GPU sums in half precision.
-GRADIENT_TOLERANCE = 0.02
+GRADIENT_TOLERANCE = 0.01
 
 Rows = dict[int, list[float]]
 

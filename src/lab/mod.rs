@@ -1,4 +1,4 @@
-//! Making a network: self-play, game files, the trainer, and the recipes and the loop that join them.
+//! Making a network: self-play, the trainer, and the recipes and the loop that join them.
 
 pub mod calibrate;
 mod cycle;
@@ -25,8 +25,8 @@ mod threads;
 mod trainer;
 mod wdl_fit;
 
-pub use cycle::{Cycle, CycleSettings, Generation};
-pub use duel::{Contestant, Duel, Standing};
+pub use cycle::{Cycle, CycleSettings};
+pub use duel::{Contestant, Duel};
 pub use error::{LabError, Result};
 pub use folder::{Folder, Totals};
 pub use games::GameFile;
@@ -34,11 +34,11 @@ pub use import::Import;
 pub use monitor::Monitor;
 pub use networks::{EMBEDDED, load_network, save_network};
 pub use openings::OpeningSet;
-pub use recipe::{RecipeOrder, Workbench, load_recipe};
+pub use recipe::{Workbench, load_recipe};
 pub use samples::TargetMix;
 pub use selfplay::SelfPlay;
 #[cfg(feature = "tune")]
-pub use spsa::{Spsa, Tuned};
+pub use spsa::Spsa;
 pub use threads::with_threads;
 pub use trainer::{Losses, Objective, Training};
-pub use wdl_fit::{WdlFit, fit_wdl};
+pub use wdl_fit::fit_wdl;

@@ -3,6 +3,7 @@ use std::sync::Mutex;
 
 use indicatif::ProgressBar;
 
+use super::duel::Standing;
 use super::games::{GameFile, GameWriter, PlayedGame, ScoredMove};
 use super::player::NodePlayer;
 use super::referee::{Adjudication, Referee};

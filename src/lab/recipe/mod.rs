@@ -6,5 +6,5 @@ mod workbench;
 #[cfg(test)]
 mod tests;
 
-pub use grammar::{RecipeOrder, load_recipe};
+pub use grammar::load_recipe;
 pub use workbench::Workbench;
