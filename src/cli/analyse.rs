@@ -200,7 +200,7 @@ impl AnalyseRun {
             if let Some((reason, beside)) = spared {
                 let (old, new) = (self.args.output.display(), beside.display());
                 self.error(format!(
-                    "{old} is left as it was, as {reason}. The finished reviews are in {new}"
+                    "{old} is not written, as {reason}. The finished reviews are in {new}"
                 ));
             }
         }

@@ -98,7 +98,7 @@ impl Judgement {
     }
 
     /// `1 blunder`, `2 blunders`.
-    pub fn counted(self, count: u64) -> String {
+    pub(crate) fn counted(self, count: u64) -> String {
         format!("{count} {}", if count == 1 { self.name() } else { self.plural() })
     }
 

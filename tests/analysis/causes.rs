@@ -87,7 +87,7 @@ fn check(before: &Chess, judged: &Value) {
             end.is_checkmate() && end.turn() != winner && is_as_long
         }
         "stalemate" => end.is_stalemate(),
-        "allows_promotion" => own_moves.last().unwrap().0.is_promotion(),
+        _ if claim.ends_with("promote") => own_moves.last().unwrap().0.is_promotion(),
         "hangs_piece" => {
             let (first, _) = own_moves[0];
             let (name, ..) = PIECES[1..].iter().find(|it| Some(it.1) == first.capture()).unwrap();

@@ -166,7 +166,10 @@ fn in_a_browser_a_players_page_opens_on_the_report_and_from_their_side() {
     let script = r##"
         await visit(""); see(isInView("#report h2"), text("#report h2"));
         click("#open-report"); look(); press("f"); look();"##;
-    let expected =
-        ["true | What to work on: Bob, 1 game", "#2-0 | Start | Bob", "#2-0-white | Start | Ann"];
+    let expected = [
+        "true | What to work on: Bob, 1 game",
+        "#2-0-black | Start | Bob",
+        "#2-0-white | Start | Ann",
+    ];
     assert_eq!(browse(&page(&["--player", "Bob"]), script), expected);
 }

@@ -15,8 +15,10 @@ use crate::rules::words::role_name;
 
 /// A mate in more moves than this says less than a piece left hanging.
 const SHORT_MATE: usize = 5;
+/// The plies within which a capture still counts as prompt.
+const PROMPT: usize = 6;
 /// A lost pawn does not explain a greater fall in the score, in centipawns.
-const MOST_FOR_A_PAWN: i32 = 350;
+const MOST_FOR_A_PAWN: i32 = 320;
 /// The score must fall by this much for each pawn of material, or there was compensation.
 const LEAST_FOR_A_PAWN: i32 = 40;
 /// The score, in centipawns, from which a side is clearly winning.
@@ -88,6 +90,11 @@ impl Evidence {
         self.score(self.before) - self.score(self.after)
     }
 
+    /// The score for `side` in the line that favours it.
+    fn prospects(&self, side: Color) -> i32 {
+        if side == self.mover { self.score(self.before) } else { -self.score(self.after) }
+    }
+
     fn stalemate(&self) -> Option<Cause> {
         let plies = self.played.moves.len();
         let claim = if plies == 1 { "stalemates" } else { "allows stalemate" };
@@ -102,7 +109,8 @@ impl Evidence {
         } else if mates(self.before, self.mover) {
             mate(CauseKind::MissesMate, &self.best, self.before)
         } else {
-            return self.promotion().or_else(|| self.material());
+            let lost = self.promotion(!self.mover).or_else(|| self.material());
+            return lost.or_else(|| self.promotion(self.mover));
         };
         if mate.as_ref().is_some_and(|mate| mate.line.len() < 2 * SHORT_MATE) {
             return mate;
@@ -112,24 +120,26 @@ impl Evidence {
         gain.and_then(|gain| self.hanging_piece(&self.played, gain)).or(mate)
     }
 
-    fn promotion(&self) -> Option<Cause> {
-        let (line, opponent) = (&self.played, !self.mover);
-        let ply = line.promotion(opponent)?;
+    /// A promotion by `side` that decides the game, and does not come in the other line.
+    fn promotion(&self, side: Color) -> Option<Cause> {
+        let (line, other, kind, claim) = if side == self.mover {
+            (&self.best, &self.played, CauseKind::MissesMaterial, "misses the chance to promote")
+        } else {
+            (&self.played, &self.best, CauseKind::AllowsPromotion, "lets a pawn promote")
+        };
+        let (first, ply) = (line.first_move_of(side), line.promotion(side)?);
         let survives = best_capture(&line.positions[ply + 1], Some(line.moves[ply].to())) == 0;
-        let is_main_loss = (0..=ply).step_by(2).all(|ply| line.won(opponent, ply + 1) < 3);
-        let is_decisive = self.score(self.after) <= -WINNING && self.score(self.before) > -WINNING;
-        let claim = "lets a pawn promote".to_owned();
-        (survives && is_main_loss && is_decisive && self.best.promotion(opponent).is_none())
-            .then(|| Cause::new(CauseKind::AllowsPromotion, claim, line, 1..ply + 1))
+        let is_main_gain = (first..=ply).step_by(2).all(|ply| line.won(side, ply) < 3);
+        let is_decisive = self.prospects(side) >= WINNING && self.fall() > MOST_FOR_A_PAWN;
+        (survives && is_main_gain && is_decisive && other.promotion(side).is_none())
+            .then(|| Cause::new(kind, claim.to_owned(), line, first..ply + 1))
     }
 
     /// The greater of what the move loses and what it fails to win.
     fn material(&self) -> Option<Cause> {
         let (best, played) = (self.best.net(self.mover), self.played.net(self.mover));
         let difference = best - played;
-        let fits_score = self.fall() >= LEAST_FOR_A_PAWN * difference.min(5)
-            && (difference > 1 || self.fall() <= MOST_FOR_A_PAWN);
-        if difference < 1 || !fits_score {
+        if difference < 1 || self.fall() < LEAST_FOR_A_PAWN * difference.min(5) {
             None
         } else if self.is_wrong_capture() {
             let rest = self.played.moves[1..].iter().copied();
@@ -151,39 +161,46 @@ impl Evidence {
 
     fn loss(&self, line: &Continuation, difference: i32) -> Option<Cause> {
         let opponent = !self.mover;
-        let gain = line.gain(opponent).filter(|&gain| is_story(line, gain, difference))?;
+        let gain = self.telling_gain(line, opponent, difference)?;
         let tactic = tactic::find(line, opponent, gain);
-        if let (None, Some(cause)) = (tactic, self.hanging_piece(line, gain)) {
-            return Some(cause);
+        // A piece whose defender is pinned only seems to hang.
+        let hanging = self.hanging_piece(line, gain).filter(|_| tactic != Some(CauseKind::Pin));
+        if hanging.is_some() {
+            return hanging;
         }
         let how = tactic.map_or(String::new(), |kind| format!(" to {}", tactic_name(kind)));
         let claim = format!("loses {}", line.spoils(opponent, gain.plies).describe(&how));
         let kind = tactic.unwrap_or(CauseKind::LosesMaterial);
-        Some(Cause::new(kind, claim, line, self.reply_in(line)..gain.plies))
-    }
-
-    /// The ply of the opponent's first move.
-    fn reply_in(&self, line: &Continuation) -> usize {
-        usize::from(line.positions[0].turn() == self.mover)
+        Some(Cause::new(kind, claim, line, line.first_move_of(opponent)..gain.plies))
     }
 
     fn hanging_piece(&self, line: &Continuation, gain: Gain) -> Option<Cause> {
-        let (opponent, reply) = (!self.mover, self.reply_in(line));
+        let (opponent, reply) = (!self.mover, line.first_move_of(!self.mover));
         let capture = *line.moves.get(reply)?;
         let role = capture.capture().filter(|&role| role != Role::Pawn)?;
         let recapture = best_capture(&line.positions[reply + 1], Some(capture.to()));
         let won = (line.won(opponent, reply + 1) - recapture).min(gain.points);
         // A pawn in return changes little, and for a queen neither does a piece.
-        let is_hanging = won >= value(role) - if role == Role::Queen { 3 } else { 1 };
-        let is_recaptured = line.moves.get(reply + 1).is_some_and(|mv| mv.to() == capture.to());
-        let plies = if is_recaptured { gain.plies } else { reply + 1 };
+        let enough = value(role) - if role == Role::Queen { 3 } else { 1 };
+        let exchange = line.moves[reply..].iter().take_while(|mv| mv.to() == capture.to()).count();
+        let plies =
+            (reply + exchange..=line.moves.len()).find(|&it| line.won(opponent, it) >= enough)?;
         let claim = format!("hangs the {} on {}", role_name(role), capture.to());
-        is_hanging.then(|| Cause::new(CauseKind::HangsPiece, claim, line, reply..plies))
+        (won >= enough).then(|| Cause::new(CauseKind::HangsPiece, claim, line, reply..plies))
     }
 
     fn miss(&self, difference: i32) -> Option<Cause> {
         let (line, mover) = (&self.best, self.mover);
-        let gain = line.gain(mover).filter(|&gain| is_story(line, gain, difference))?;
+        let gain = self.telling_gain(line, mover, difference)?;
+        let is_taken_anyway = |ply: usize| {
+            let [first, later] = [line.moves[0], self.played.moves[ply]];
+            first.is_capture()
+                && (later.to(), later.capture()) == (first.to(), first.capture())
+                && self.played.moves.get(ply + 1).is_none_or(|reply| reply.to() != later.to())
+        };
+        if (2..self.played.moves.len().min(PROMPT)).step_by(2).any(is_taken_anyway) {
+            return None;
+        }
         let tactic = tactic::find(line, mover, gain);
         let how = tactic.map_or(String::new(), |kind| format!(" with {}", tactic_name(kind)));
         let back = if line.lead(mover, 0) <= -gain.points { " back" } else { "" };
@@ -191,16 +208,25 @@ impl Evidence {
         let claim = format!("misses the chance to win{back} {spoils}");
         Some(Cause::new(CauseKind::MissesMaterial, claim, line, 0..gain.plies))
     }
-}
 
-/// Whether `gain` is made of captures, and is most of the `difference` between the two lines.
-fn is_story(line: &Continuation, gain: Gain, difference: i32) -> bool {
-    // A pawn that falls after much manoeuvring is a symptom, not a cause.
-    let is_direct = gain.points > 1 || gain.plies <= 6;
-    is_direct
-        && 2 * difference >= gain.points
-        && 2 * gain.points >= difference
-        && !line.moves[..gain.plies].iter().any(|mv| mv.is_promotion())
+    /// What `side` gains in `line`, if that is won by force and captures, and explains both the
+    /// `difference` in material between the two lines and the fall in the score.
+    fn telling_gain(&self, line: &Continuation, side: Color, difference: i32) -> Option<Gain> {
+        let gain = line.gain(side)?;
+        let own_plies = (line.first_move_of(side)..gain.plies).step_by(2);
+        let last_capture = own_plies.clone().rfind(|&ply| line.moves[ply].is_capture())?;
+        let quiet_moves =
+            own_plies.filter(|&ply| ply < last_capture && !line.is_forcing(ply)).count();
+        // What falls after much manoeuvring is a symptom, or a sacrifice of the engine's choosing.
+        let is_direct = if line.spoils(side, gain.plies).is_only_pawns() && gain.points == 1 {
+            quiet_moves <= 1 && gain.plies <= PROMPT && self.fall() <= MOST_FOR_A_PAWN
+        } else {
+            quiet_moves <= 1 || (quiet_moves == 2 && self.prospects(side) >= WINNING)
+        };
+        let is_in_proportion = 2 * difference >= gain.points && 2 * gain.points >= difference;
+        let promotes = line.moves[..gain.plies].iter().any(|mv| mv.is_promotion());
+        (is_direct && is_in_proportion && !promotes).then_some(gain)
+    }
 }
 
 /// The mate that `evaluation` promises, if `line` gets there.

@@ -74,6 +74,11 @@ impl Continuation {
         san(&self.positions[ply], self.moves[ply])
     }
 
+    /// The ply at which `side` first moves.
+    pub fn first_move_of(&self, side: Color) -> usize {
+        usize::from(self.positions[0].turn() != side)
+    }
+
     /// Whether the move at `ply` checks or captures.
     pub fn is_forcing(&self, ply: usize) -> bool {
         self.moves[ply].is_capture() || self.positions[ply + 1].is_check()
@@ -118,8 +123,8 @@ impl Continuation {
             let points = self.won(side, plies);
             let mut later = settled.iter().filter(|(ply, _)| (plies..=plies + LASTS).contains(ply));
             let lasts = later.all(|&(_, kept)| kept >= (points - 1).max(1));
-            // One more pawn is not worth a longer story.
-            if lasts && points >= best.map_or(1, |best| best.points + 2) {
+            // Only a far greater gain is worth a longer story.
+            if lasts && points >= best.map_or(1, |best| 2 * best.points + 1) {
                 best = Some(Gain { points, plies });
             }
         }
@@ -171,6 +176,10 @@ impl Spoils {
     /// Whether a piece of this worth is among those taken.
     pub fn includes(&self, role: Role) -> bool {
         self.taken.iter().any(|&taken| value(taken) == value(role))
+    }
+
+    pub fn is_only_pawns(&self) -> bool {
+        self.taken.iter().all(|&taken| taken == Role::Pawn)
     }
 
     /// `a rook{how} for two pawns`, or `the exchange{how}`.

@@ -12,8 +12,7 @@ pub fn find(line: &Continuation, side: Color, gain: Gain) -> Option<CauseKind> {
     let wins = |ply: usize| {
         line.moves[ply].capture().is_some_and(|role| role != Role::Pawn && spoils.includes(role))
     };
-    let first = usize::from(line.positions[0].turn() != side);
-    for strike in (first..gain.plies).step_by(2) {
+    for strike in (line.first_move_of(side)..gain.plies).step_by(2) {
         if line.won(side, strike) > 1 {
             break;
         }
@@ -32,14 +31,19 @@ pub fn find(line: &Continuation, side: Color, gain: Gain) -> Option<CauseKind> {
     None
 }
 
-/// Whether the capture at `ply` cannot be answered because a defender is pinned to its king.
+/// Whether the capture at `ply` goes unanswered because each defender is pinned.
 fn has_pinned_defender(line: &Continuation, ply: usize) -> bool {
     let (after, square) = (&line.positions[ply + 1], line.moves[ply].to());
     let defenders = after.board().attacks_to(square, after.turn(), after.board().occupied());
-    let pinned = x_rays(after.board(), !after.turn())
-        .filter(|ray| ray.slider != square && after.board().kings().contains(ray.rear));
+    let is_vital = |ray: &XRay| {
+        let worth = |square| after.board().role_at(square).map_or(0, value);
+        worth(ray.rear) > worth(ray.slider).max(value(Role::Rook))
+    };
+    let pinned =
+        x_rays(after.board(), !after.turn()).filter(|ray| ray.slider != square && is_vital(ray));
     let pinned: Bitboard = pinned.map(|ray| ray.front).collect();
-    defenders.any() && defenders.is_subset(pinned)
+    let is_answered = line.moves.get(ply + 1).is_some_and(|reply| reply.to() == square);
+    defenders.any() && defenders.is_subset(pinned) && !is_answered
 }
 
 /// A slider that attacks one enemy piece, with another behind it.
@@ -161,8 +165,8 @@ impl Combination<'_> {
         let (striker, reply) = (self.striker(), self.reply());
         x_rays(self.board(), self.side).any(|ray @ XRay { slider, front, rear }| {
             let at_capture = self.line.positions[self.capture].board();
-            let falls =
-                self.is_captured(front) && x_rays(at_capture, self.side).any(|it| it == ray);
+            let holds = x_rays(at_capture, self.side).any(|it| it == ray);
+            let falls = self.is_captured(front) && (holds || reply.from() == Some(rear));
             let sells_itself = (reply.from(), reply.to()) == (Some(front), slider)
                 && self.line.moves[self.capture].to() == slider
                 && self.worth(front) > self.worth(slider);

@@ -98,6 +98,16 @@ fn a_missed_win_is_told_from_the_best_line() {
 }
 
 #[test]
+fn a_pinned_defender_is_the_cause_and_a_fork_on_the_way_is_not() {
+    let fen = "4k3/8/5n2/7b/8/2N2P2/8/3QK3 w";
+    let pinned = cause(fen, ("Kf2", Cp(600)), ("Ne4 Nxe4 Qd3", Cp(300)));
+    assert_eq!(pinned, "pin: loses a knight to a pin: Nxe4");
+    let fen = "r3k3/8/8/qN6/8/8/8/5K2 b";
+    let hung = cause(fen, ("Qxb5+", Cp(-900)), ("Qc7 Nxc7+ Ke7 Nxa8 Kd6", Cp(0)));
+    assert_eq!(hung, "hangs_piece: hangs the queen on c7: Nxc7+");
+}
+
+#[test]
 fn promotion_and_stalemate() {
     let race =
         cause("8/8/8/8/p3K3/8/8/7k w", ("Kd3 a3 Kc2", Cp(0)), ("Ke3 a3 Kd2 a2 Kc2 a1=Q", Cp(-900)));

@@ -6,6 +6,8 @@ use std::time::{Duration, Instant};
 
 use shakmaty::{ByColor, Color};
 
+use crate::formats::pgn;
+
 /// The longest time, and the longest increment.
 const LONGEST: Duration = Duration::from_secs(1000 * 3600);
 
@@ -126,10 +128,7 @@ pub fn comment(time: Duration) -> String {
 
 /// The time in a PGN comment. Fractions of a second are cut off, so `0:00:00` is read as half of one.
 pub fn in_comment(comment: &str) -> Option<Duration> {
-    let (time, _) = comment.split_once("[%clk")?.1.split_once(']')?;
-    let add = |sum: f64, part: &str| Some(60.0 * sum + part.trim().parse::<f64>().ok()?);
-    let time = Duration::try_from_secs_f64(time.split(':').try_fold(0.0, add)?).ok()?;
-    Some(time.clamp(Duration::from_millis(500), LONGEST))
+    Some(pgn::clock(comment)?.clamp(Duration::from_millis(500), LONGEST))
 }
 
 /// `h:mm:ss`.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use shakmaty::Color;
 
-use crate::formats::pgn::{GameResult, MoveNode, PgnGame};
+use crate::formats::pgn::{self, GameResult, MoveNode, PgnGame};
 use crate::rules::Game;
 use crate::rules::words::player_name;
 
@@ -50,10 +50,7 @@ pub fn starting_time(record: &PgnGame) -> Option<Duration> {
 
 /// The time that a `[%clk 1:05:00.3]` gives the mover after the move.
 pub fn clock(node: &MoveNode) -> Option<Duration> {
-    let (_, command) = node.comments.iter().find_map(|comment| comment.split_once("[%clk"))?;
-    let mut fields = command.split_once(']')?.0.split(':');
-    let add = |sum: f64, field: &str| Some(60.0 * sum + field.trim().parse::<f64>().ok()?);
-    Duration::try_from_secs_f64(fields.try_fold(0.0, add)?).ok()
+    node.comments.iter().find_map(|comment| pgn::clock(comment))
 }
 
 pub fn winner(record: &PgnGame) -> Option<Color> {

@@ -22,5 +22,5 @@ pub use game::{GameResult, MoveNode, PgnGame, Variation};
 pub(super) use language::Language;
 pub use reader::PgnReader;
 pub(super) use words::bare_move;
-pub use words::sign;
+pub use words::{clock, sign};
 pub use writer::{move_number, movetext};

@@ -1,5 +1,7 @@
 //! What one word of movetext means, in the spellings of programs, books and people.
 
+use std::time::Duration;
+
 use super::GameResult;
 use super::token::Token;
 use crate::rules::notation::{is_dash, is_null_move};
@@ -226,4 +228,11 @@ pub fn starts_with_move(text: &str) -> bool {
 /// Whether any word of `text` could be a move.
 pub fn mentions_move(text: &str) -> bool {
     text.split_whitespace().any(starts_with_move)
+}
+
+/// The time that a `[%clk 1:05:00.3]` in a comment gives.
+pub fn clock(comment: &str) -> Option<Duration> {
+    let (time, _) = comment.split_once("[%clk")?.1.split_once(']')?;
+    let add = |sum: f64, part: &str| Some(60.0 * sum + part.trim().parse::<f64>().ok()?);
+    Duration::try_from_secs_f64(time.split(':').try_fold(0.0, add)?).ok()
 }
