@@ -112,7 +112,7 @@ impl Trainer {
         let loss = |share| run(&self.model, share, objective, None);
         // Summed in order, so that the threads' timing cannot change it.
         let losses: Vec<_> = samples.par_chunks(4096).map(loss).collect();
-        losses.iter().sum::<f32>() / samples.len().max(1) as f32
+        losses.iter().fold(0f32, |sum, loss| sum + loss) / samples.len().max(1) as f32
     }
 
     /// The gradient of the loss, summed over `samples`. Nothing is learned.
