@@ -8,7 +8,8 @@ use crate::rules::{Game, Side};
 pub fn board(game: &Game) -> Vec<String> {
     let position = game.position();
     let row = |rank: Rank| {
-        let pieces = File::ALL.map(|file| position.board().piece_at(Square::from_coords(file, rank)));
+        let pieces =
+            File::ALL.map(|file| position.board().piece_at(Square::from_coords(file, rank)));
         let letters = pieces.map(|piece| piece.map_or('.', |piece| piece.char()).to_string());
         format!("{rank} | {}", letters.join(" "))
     };

@@ -203,7 +203,10 @@ impl Evidence {
         }
         let tactic = tactic::find(line, mover, gain);
         let how = tactic.map_or(String::new(), |kind| format!(" with {}", tactic_name(kind)));
-        let back = if line.lead(mover, 0) <= -gain.points { " back" } else { "" };
+        let count = |role: Role, side| line.positions[0].board().by_piece(role.of(side)).count();
+        let is_owed =
+            line.moves[0].capture().is_some_and(|it| count(it, mover) < count(it, !mover));
+        let back = if is_owed && line.lead(mover, 0) <= -gain.points { " back" } else { "" };
         let spoils = line.spoils(mover, gain.plies).describe(&how);
         let claim = format!("misses the chance to win{back} {spoils}");
         Some(Cause::new(CauseKind::MissesMaterial, claim, line, 0..gain.plies))

@@ -220,7 +220,9 @@ impl PlayerStudy {
             let (name, worst) = telling.max_by(|(_, a), (_, b)| a.rate().total_cmp(&b.rate()))?;
             let (rate, usual) = (worst.rate(), self.all.rate());
             let place = place.replace('_', &name.to_lowercase());
-            (rate >= 1.2 * usual + 1.0).then(|| {
+            // Two standard errors: a few moves may stand out by chance.
+            let margin = 2.0 * (usual * (100.0 - usual) / worst.moves as f64).sqrt();
+            (rate > usual + margin).then(|| {
                 format!("{place}, {rate:.0} moves in 100 are mistakes or blunders, against {usual:.0} in all.")
             })
         };
