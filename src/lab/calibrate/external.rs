@@ -1,9 +1,10 @@
 //! Another program that speaks UCI.
 
-use std::io::{BufRead, BufReader, Lines, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 
+use crate::formats::text::{ByteLines, MAX_BYTES, decode};
 use crate::lab::{LabError, Result};
 use crate::rules::Game;
 
@@ -11,7 +12,7 @@ pub struct ExternalEngine {
     program: PathBuf,
     process: Child,
     input: ChildStdin,
-    output: Lines<BufReader<ChildStdout>>,
+    output: ByteLines<ChildStdout>,
     nodes: u64,
     /// The range of its `UCI_Elo`, if it has that option.
     ratings: Option<(i32, i32)>,
@@ -22,11 +23,14 @@ impl ExternalEngine {
     pub fn start(program: &Path, nodes: u64) -> Result<Self> {
         let spawned = Command::new(program).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
         let mut process = spawned.map_err(LabError::at(program))?;
-        let input = process.stdin.take().expect("it is piped");
-        let output = BufReader::new(process.stdout.take().expect("it is piped")).lines();
+        let mut input = process.stdin.take().expect("it is piped");
+        // Opening its output waits for its first words. If it has exited, reading says so.
+        let _ = input.write_all(b"uci\n");
+        let output = process.stdout.take().expect("it is piped");
+        let output = ByteLines::new(output, None, MAX_BYTES).map_err(LabError::at(program))?;
         let mut this =
             Self { program: program.into(), process, input, output, nodes, ratings: None };
-        this.ratings = this.ask("uci", "uciok")?.iter().find_map(|line| elo_range(line));
+        this.ratings = this.read_until("uciok")?.iter().find_map(|line| elo_range(line));
         Ok(this)
     }
 
@@ -57,13 +61,21 @@ impl ExternalEngine {
 
     /// Sends `commands`, and returns the lines up to the first that starts with `answer`.
     fn ask(&mut self, commands: &str, answer: &str) -> Result<Vec<String>> {
-        let gone = || LabError::at(&self.program)(format!("it exited before its {answer}"));
-        self.input.write_all(format!("{commands}\n").as_bytes()).map_err(|_| gone())?;
+        self.input.write_all(format!("{commands}\n").as_bytes()).map_err(|_| self.gone(answer))?;
+        self.read_until(answer)
+    }
+
+    fn read_until(&mut self, answer: &str) -> Result<Vec<String>> {
         let mut lines: Vec<String> = Vec::new();
         while !lines.last().is_some_and(|line| line.starts_with(answer)) {
-            lines.push(self.output.next().and_then(|line| line.ok()).ok_or_else(gone)?);
+            let line = self.output.next_line().ok().flatten();
+            lines.push(decode(&line.ok_or_else(|| self.gone(answer))?));
         }
         Ok(lines)
+    }
+
+    fn gone(&self, answer: &str) -> LabError {
+        LabError::at(&self.program)(format!("it exited before its {answer}"))
     }
 }
 
