@@ -116,6 +116,9 @@ enum LabCommand {
     },
     /// Measure the levels of the strength limit, against Stockfish and one another
     Calibrate(super::levels::CalibrateArgs),
+    /// Learn which moves people consider, for the strength limit, or measure the likeness
+    #[command(subcommand)]
+    Human(super::levels::HumanStep),
     /// Fit a network's win/draw/loss model to its own games, and store it in the file
     FitWdl {
         /// The network file
@@ -286,6 +289,7 @@ fn carry_out(
             writeln!(out, "{tuned}")?;
         }
         LabCommand::Calibrate(args) => super::levels::calibrate(args)?,
+        LabCommand::Human(step) => super::levels::human(step, encoding)?,
         LabCommand::FitWdl { network, games: GameArgs { games, nodes } } => {
             writeln!(out, "{}", lab::fit_wdl(&network, &openings, games, nodes, MONITOR)?)?;
         }

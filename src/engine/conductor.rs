@@ -55,8 +55,8 @@ impl Conductor {
             this.control.stop();
             thought.unwrap_or_else(|panic| this.warn(panic));
         }
-        if let Some((handicap, mut rng)) = handicap {
-            this.misjudge(handicap, &mut rng, lines_shown);
+        if let Some(handicap) = handicap {
+            this.misjudge(&handicap, lines_shown);
         }
         this.pass_on_tablebase_warnings();
         let info = this.info(this.lines.clone());
@@ -129,8 +129,8 @@ impl Conductor {
         }
     }
 
-    fn misjudge(&mut self, handicap: Handicap, rng: &mut fastrand::Rng, lines_shown: usize) {
-        let chosen = handicap.choose(&self.lines, rng);
+    fn misjudge(&mut self, handicap: &Handicap, lines_shown: usize) {
+        let chosen = handicap.choose(&self.lines);
         self.lines[..=chosen].rotate_right(1);
         self.lines.truncate(lines_shown);
     }

@@ -19,7 +19,7 @@ pub struct Plan {
     pub job: Job,
     pub root: Root,
     pub helpers: Vec<Worker>,
-    pub handicap: Option<(Handicap, fastrand::Rng)>,
+    pub handicap: Option<Handicap>,
     /// `MultiPV`. Under a handicap the job scores more lines than that.
     pub lines_shown: usize,
     /// `Human Pace`: the answer waits until the clock has run so long.
@@ -49,14 +49,9 @@ impl Engine {
             job.candidates = vec![Candidate { mv, rank: 0 }];
             job.budget.depth = Some(1);
         }
-        let effort = self.settings.limited_effort();
-        let handicap = effort.map(|effort| Handicap::new(effort, game.position()));
-        match handicap {
-            Some(handicap) => {
-                job.budget.soft_nodes = Some(handicap.nodes);
-                job.multipv = job.multipv.max(handicap.candidates);
-            }
-            None => job.probing = self.probing(),
+        let handicap = self.handicap(game, &mut job);
+        if handicap.is_none() {
+            job.probing = self.probing();
         }
 
         // A move on the clock or under a handicap cannot wait for a deep first iteration.
@@ -66,11 +61,23 @@ impl Engine {
         let alone = handicap.is_some() || job.budget.depth == Some(1);
         let helpers = if alone { Vec::new() } else { self.workers.helpers().to_vec() };
         job.control = Arc::new(Control::started_at(start, 1 + helpers.len(), limits.ponder));
-        let hardness = handicap.map(|_| 0.5 * (job.candidates.len().max(1) as f64).ln());
+        let hardness = handicap.as_ref().map(|handicap| handicap.hardness);
         let pace = hardness.map_or(Duration::ZERO, |hardness| self.pace(game, limits, hardness));
-        let handicap = handicap.map(|handicap| (handicap, self.rng.fork()));
         let Limits { infinite, ponder, .. } = *limits;
         Plan { job, root, helpers, handicap, lines_shown, pace, infinite, ponder, warnings }
+    }
+
+    /// Cuts the job down to what a limited engine looks at. `None` at full strength.
+    fn handicap(&mut self, game: &Game, job: &mut Job) -> Option<Handicap> {
+        let (elo, effort) = self.settings.limit()?;
+        let allowed: Vec<_> = job.candidates.iter().map(|candidate| candidate.mv).collect();
+        let handicap = Handicap::new(game, &allowed, elo, effort, &mut self.rng);
+        // Asked for a mate, it may not overlook the key move.
+        let at_least = if job.budget.mate.is_some() { allowed.len() } else { job.multipv };
+        job.candidates = handicap.moves(at_least).map(|mv| Candidate { mv, rank: 0 }).collect();
+        job.budget.soft_nodes = Some(handicap.nodes);
+        job.multipv = job.multipv.max(handicap.compared);
+        Some(handicap)
     }
 
     fn pace(&mut self, game: &Game, limits: &Limits, hardness: f64) -> Duration {

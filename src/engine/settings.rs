@@ -14,7 +14,7 @@ pub(super) struct Settings {
     pub limit_strength: bool,
     pub elo: i32,
     pub skill: i32,
-    /// Overrides the three above, for calibration.
+    /// For calibration: plays like `elo`, with this effort.
     pub effort: Option<i32>,
     pub human_pace: bool,
     pub syzygy_path: String,
@@ -27,9 +27,10 @@ pub(super) struct Settings {
 }
 
 impl Settings {
-    /// `None` at full strength.
-    pub fn limited_effort(&self) -> Option<i32> {
+    /// The rating to imitate, and the effort that plays at it; `None` at full strength.
+    pub fn limit(&self) -> Option<(i32, i32)> {
         let elo = self.limit_strength.then_some(self.elo).or(strength::elo_of_skill(self.skill));
-        self.effort.or(elo.map(strength::effort_at))
+        let fixed = self.effort.map(|effort| (self.elo, effort));
+        fixed.or(elo.map(|elo| (elo, strength::effort_at(elo))))
     }
 }

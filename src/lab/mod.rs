@@ -7,6 +7,8 @@ mod duel;
 mod error;
 mod folder;
 mod games;
+mod gzip;
+pub mod human;
 mod import;
 mod monitor;
 mod networks;

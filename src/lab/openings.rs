@@ -1,12 +1,9 @@
 //! Where games start. Variety matters more than soundness.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Once};
 
 use fastrand::Rng;
-use flate2::bufread::MultiGzDecoder;
 use shakmaty::Color;
 
 use super::player::NodePlayer;
@@ -50,10 +47,7 @@ impl Default for OpeningSet {
 impl OpeningSet {
     /// The positions of a FEN or EPD file, which may be compressed with gzip.
     pub fn load(path: &Path, encoding: Option<Encoding>) -> Result<Self> {
-        let mut file = BufReader::new(File::open(path).map_err(LabError::at(path))?);
-        let compressed = file.fill_buf().map_err(LabError::at(path))?.starts_with(&[0x1f, 0x8b]);
-        let bytes: Box<dyn Read> =
-            if compressed { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
+        let bytes = super::gzip::open(path).map_err(LabError::at(path))?;
         let mut lines = TextLines::with_encoding(bytes, encoding).map_err(LabError::at(path))?;
         let mut positions = Vec::new();
         while let Some(line) = lines.next_line().map_err(LabError::at(path))? {
