@@ -196,8 +196,12 @@ impl AnalyseRun {
             if is_interrupted {
                 file.spare(Spared::Interrupted);
             }
-            let spared = file.commit().map_err(|error| Error::file(&self.args.output, error))?;
-            if let Some((reason, beside)) = spared {
+            let failed = |error| Error::file(&self.args.output, error);
+            if let Some((guess, copy)) = file.keep_original().map_err(failed)? {
+                let copy = copy.display();
+                self.progress.warn(format!("the games were read as {guess}, and are now UTF-8. If letters look wrong, review {copy} with --encoding"));
+            }
+            if let Some((reason, beside)) = file.commit().map_err(failed)? {
                 let (old, new) = (self.args.output.display(), beside.display());
                 self.error(format!(
                     "{old} is not written, as {reason}. The finished reviews are in {new}"

@@ -102,6 +102,11 @@ pub fn human(step: HumanStep, encoding: Option<Encoding>) -> Result {
     let bar = terminal::progress_bar(Some(0)).with_finish(ProgressFinish::AndClear);
     match step {
         HumanStep::Fit { games: CorpusArgs { pgn, games, seed }, epochs, output } => {
+            if same_file::is_same_file(&pgn, &output).unwrap_or(false) {
+                return Err(Error::usage(
+                    "the model would replace the games: give -o another name",
+                ));
+            }
             // A path that cannot be written should not cost a whole fit.
             Replacement::create(&output).map_err(|error| Error::file(&output, error))?;
             let report = |quality| bar.suspend(|| drop(writeln!(io::stderr(), "{quality}")));

@@ -77,6 +77,13 @@ pub fn read_to_string(input: impl Read, encoding: Option<Encoding>) -> Result<St
     Ok(text)
 }
 
+/// The encoding that a whole file is taken to have, unless that is UTF-8 or has a mark to prove it.
+pub fn doubtful_encoding(input: impl Read) -> Option<&'static str> {
+    let mut lines = TextLines::new(input).ok()?;
+    while let Ok(Some(_)) = lines.next_line() {}
+    lines.guessed.filter(|&(guess, _)| guess != UTF_8).map(|(guess, _)| guess.name())
+}
+
 fn guess(detector: &EncodingDetector) -> &'static encoding_rs::Encoding {
     detector.guess(Some(WESTERN_OR_CYRILLIC), Utf8Detection::Allow)
 }

@@ -96,6 +96,20 @@ fn unread_text_stays_however_the_file_comes_in() {
 }
 
 #[test]
+fn a_file_whose_encoding_was_guessed_is_rewritten_with_its_original_kept() {
+    let (folder, text) = (Folder::with(""), "[White \"Иванов\"]\n\n1. e4 {ход} e5 *\n");
+    let bytes = encoding_rs::WINDOWS_1251.encode(text).0;
+    for (flag, copies) in [(" --encoding cp1251", 0), ("", 1)] {
+        fs::write(folder.path("games.pgn"), &bytes).unwrap();
+        let ran = folder.run(&format!("games.pgn -o games.pgn{flag}"), "");
+        assert_eq!((ran.status, ran.stderr.matches("windows-1251").count()), (0, copies));
+        assert!(["Иванов", "ход"].iter().all(|word| folder.read("games.pgn").contains(word)));
+        assert_eq!(folder.names().len(), 1 + copies);
+    }
+    assert_eq!(fs::read(folder.path("games.original.pgn")).unwrap(), *bytes);
+}
+
+#[test]
 fn a_file_with_text_between_its_games_is_not_replaced() {
     for aside in ["My repertoire", "% a note", "; a note", "{closing thoughts}"] {
         let text = format!("{SCHOLAR}{aside}\n");

@@ -98,6 +98,20 @@ fn an_illegal_move_of_an_earlier_sitting_still_counts() {
 }
 
 #[test]
+fn utf_8_is_not_added_to_a_file_in_another_encoding() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, latin1) = (folder.path().join("a.pgn"), b"[Black \"M\xfcller\"]\n\n1. f3 *\n");
+    fs::write(&path, latin1).unwrap();
+    let ran = run_command(jadoube().args(["play", "--resume"]).arg(&path), "e5\n");
+    assert_eq!(ran.status, 1);
+    assert_says(&ran.stderr, &["not in UTF-8", "--pgn"]);
+    let args = ["play", "--resume", "a.pgn", "--pgn", "b.pgn"];
+    run_command(jadoube().current_dir(folder.path()).args(args), "resign\n");
+    assert_says(&fs::read_to_string(folder.path().join("b.pgn")).unwrap(), &["Müller"]);
+    assert_eq!(fs::read(&path).unwrap(), latin1);
+}
+
+#[test]
 fn a_file_with_nothing_to_resume_is_an_error_and_stays_as_it_is() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.pgn");

@@ -81,7 +81,7 @@ pub fn run(args: PlayArgs) -> Result {
         .map_err(|error| Error::usage(format_args!("--elo: {error}")))?;
     let named = args.pgn.or(args.resume.filter(|path| path.is_file())).map(Archive::new);
     if let Some(archive) = &named {
-        archive.probe().map_err(|error| Error::file(archive.path(), error))?;
+        archive.probe(&record.to_string()).map_err(|error| Error::file(archive.path(), error))?;
     }
     let is_named = named.is_some();
     let sheet = Scoresheet::new(record, terms, named.unwrap_or_else(Archive::of_today));

@@ -40,10 +40,10 @@ impl Archive {
         fs::metadata(&self.path).is_ok_and(|entry| !entry.is_file() && !entry.is_dir())
     }
 
-    /// Finds out now whether a game could be stored, and leaves the file as it is.
-    pub fn probe(&self) -> io::Result<()> {
+    /// Finds out now whether `game` could be stored, and leaves the file as it is.
+    pub fn probe(&self, game: &str) -> io::Result<()> {
         if !self.is_stream() {
-            self.read()?;
+            self.read(game)?;
             Replacement::create(&self.path)?;
         }
         Ok(())
@@ -64,7 +64,7 @@ impl Archive {
             return replace::replace(&self.path, text.as_bytes());
         }
         let _turn = self.lock()?;
-        let mut contents = self.read()?;
+        let mut contents = self.read(text)?;
         let place = self.stored.as_ref().and_then(|old| find(&contents, old));
         let place = place.unwrap_or_else(|| {
             while !contents.is_empty() && !contents.ends_with(b"\n\n") {
@@ -97,7 +97,8 @@ impl Archive {
         Err(io::Error::other("another program keeps its folder locked"))
     }
 
-    fn read(&self) -> io::Result<Vec<u8>> {
+    /// The contents, if `game` can be put among them.
+    fn read(&self, game: &str) -> io::Result<Vec<u8>> {
         let refuse = |why: &str| Err(io::Error::other(format!("{why}: choose another with --pgn")));
         if fs::metadata(&self.path).is_ok_and(|entry| entry.len() > MAX_FILE_MIB << 20) {
             return refuse(&format!(
@@ -108,6 +109,9 @@ impl Archive {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
             Ok(bytes) if bytes.contains(&0) => {
                 refuse("the file is binary or UTF-16, not plain text")
+            }
+            Ok(bytes) if !game.is_ascii() && str::from_utf8(&bytes).is_err() => {
+                refuse("the file is not in UTF-8, as this game's accents would be")
             }
             other => other,
         }

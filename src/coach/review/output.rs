@@ -11,6 +11,7 @@ use same_file::Handle;
 use super::stream::{Assignment, is_standard};
 use crate::formats::pgn::PgnReader;
 use crate::formats::replace::Replacement;
+use crate::formats::text::doubtful_encoding;
 
 /// Why the old file is left alone.
 #[derive(Debug, thiserror::Error)]
@@ -40,6 +41,8 @@ pub struct ReviewFile {
     /// Whether one of the inputs is a pipe, which may be fed from this file.
     has_pipe: bool,
     is_pgn: bool,
+    /// Whether the user has named the encoding.
+    has_encoding: bool,
     /// What the output lacks of the input that is being read.
     dropped: Option<Spared>,
     spared: Option<Spared>,
@@ -85,7 +88,18 @@ impl ReviewFile {
         }
         let has_pipe = assignment.files.iter().any(|path| handle(path, Handle::stdin).is_none());
         let (draft, path) = (Replacement::create(path)?, path.to_owned());
-        Ok(Self { path, draft, old, is_input, has_pipe, is_pgn, dropped: None, spared: None })
+        let has_encoding = assignment.encoding.is_some();
+        Ok(Self {
+            path,
+            draft,
+            old,
+            is_input,
+            has_pipe,
+            is_pgn,
+            has_encoding,
+            dropped: None,
+            spared: None,
+        })
     }
 
     /// Copies the text of a game that could not be read, if this may be its only home.
@@ -119,6 +133,22 @@ impl ReviewFile {
         if self.old.is_some() || matches!(reason, Spared::Interrupted) {
             self.spared = Some(reason);
         }
+    }
+
+    /// A wrong guess at the old file's encoding would garble it for good. So if it is about to be
+    /// rewritten by a guess, this copies it, and gives the guess and the copy's name.
+    pub fn keep_original(&self) -> io::Result<Option<(&'static str, PathBuf)>> {
+        let is_rewritten =
+            self.old.is_some() && self.spared.is_none() && (self.is_input || self.has_pipe);
+        if self.has_encoding || !is_rewritten {
+            return Ok(None);
+        }
+        let Some(guess) = File::open(&self.path).ok().and_then(doubtful_encoding) else {
+            return Ok(None);
+        };
+        let mut copy = Replacement::create(&self.path)?;
+        io::copy(&mut File::open(&self.path)?, &mut copy)?;
+        Ok(Some((guess, copy.commit_beside("original")?)))
     }
 
     /// Puts the file in place, or else beside the old one, and then says why and where.
