@@ -209,7 +209,7 @@ fn castling_is_spelled_by_the_option_whenever_it_was_set() {
 
 #[test]
 fn contempt_lowers_the_worth_of_a_draw_except_in_analysis() {
-    let drawn = "fen 8/8/4k3/8/8/8/8/KQ6 w - - 99 120";
+    let drawn = "fen 8/p7/4k3/8/8/8/8/KQ6 w - - 99 120";
     let mut engine = Uci::start();
     engine.set("Contempt", 40);
     let score = engine.search(drawn, "depth 4").number("cp").unwrap();

@@ -5,4 +5,4 @@ mod external;
 mod ladder;
 
 pub use entrant::Entrant;
-pub use ladder::{Calibration, Rung, levels_source};
+pub use ladder::{Calibration, levels_source};

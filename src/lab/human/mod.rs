@@ -4,6 +4,6 @@ mod agreement;
 mod corpus;
 mod fit;
 
-pub use agreement::{Agreement, measure_agreement};
+pub use agreement::measure_agreement;
 pub use corpus::Corpus;
-pub use fit::{Fit, FitQuality};
+pub use fit::Fit;

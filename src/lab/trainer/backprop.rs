@@ -27,7 +27,7 @@ type Floats<C> = fearless_simd::f32x16<<C as Cpu>::Simd>;
 type Registers<C> = [Floats<C>; TILE / LANES];
 
 /// For each side, the first tile of each active input's row.
-type ActiveRows = [ArrayVec<usize, MAX_PIECES>; 2];
+type ActiveInputs = [ArrayVec<usize, MAX_PIECES>; 2];
 
 #[inline(always)]
 fn load<C: Cpu>(cpu: C, tile: &Tile) -> Registers<C> {
@@ -59,7 +59,7 @@ pub(super) fn run(
             let tiles = model.shape.width / TILE;
             let (mut neurons, mut loss) = (vec![Tile::zeroed(); 2 * tiles], 0.0);
             for sample in samples {
-                let rows = active_rows(model, sample);
+                let rows = active_inputs(model, sample);
                 let bucket = output_bucket(rows[0].len(), model.shape.output_buckets);
                 let predicted = sigmoid(forward(cpu, model, &rows, bucket, &mut neurons));
                 let error = predicted - sample.label.target(mix);
@@ -75,9 +75,9 @@ pub(super) fn run(
 }
 
 #[inline(always)]
-fn active_rows(model: &Model, sample: &Sample) -> ActiveRows {
+fn active_inputs(model: &Model, sample: &Sample) -> ActiveInputs {
     let views = sample.sides().map(|(side, king)| View::new(&model.shape.king_buckets, side, king));
-    let mut rows = ActiveRows::default();
+    let mut rows = ActiveInputs::default();
     for (piece, square) in sample.pieces() {
         for (rows, view) in rows.iter_mut().zip(views) {
             rows.push(view.input(piece, square) * (model.shape.width / TILE));
@@ -92,7 +92,7 @@ fn active_rows(model: &Model, sample: &Sample) -> ActiveRows {
 fn forward<C: Cpu>(
     cpu: C,
     model: &Model,
-    rows: &ActiveRows,
+    rows: &ActiveInputs,
     bucket: usize,
     neurons: &mut [Tile],
 ) -> f32 {
@@ -121,7 +121,7 @@ fn forward<C: Cpu>(
 fn backward<C: Cpu>(
     cpu: C,
     model: &Model,
-    rows: &ActiveRows,
+    rows: &ActiveInputs,
     bucket: usize,
     neurons: &[Tile],
     slope: f32,
