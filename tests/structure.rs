@@ -24,7 +24,7 @@ const LAYERS: [&str; 14] = [
 ];
 
 /// Names that two types may share: the search's own form of a type of the rules or the library, and aliases of `Result`.
-const RELATED: [&str; 5] = ["Bound", "Move", "PlacedPiece", "Result", "Score"];
+const RELATED: [&str; 4] = ["Bound", "Move", "Result", "Score"];
 
 type ModulePath = Vec<String>;
 

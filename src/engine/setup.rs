@@ -177,10 +177,7 @@ impl Engine {
         let refused = |cause: &dyn Display| EngineError::at_path("EvalFile", path, cause);
         let network = match path {
             "" => Network::embedded(),
-            _ => {
-                require_regular(Path::new(path)).map_err(|cause| refused(&cause))?;
-                Arc::new(Network::load(Path::new(path)).map_err(|cause| refused(&cause))?)
-            }
+            _ => Arc::new(Network::load(Path::new(path)).map_err(|cause| refused(&cause))?),
         };
         let old = std::mem::replace(&mut self.network, network);
         // The table holds the old network's evaluations.

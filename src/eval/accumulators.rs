@@ -17,17 +17,17 @@ use crate::cpu::{Cpu, Level, dispatch, enter};
 /// One for each value of a `u8`, so that indexing needs no check.
 const PLIES: usize = 256;
 
-type PlacedPiece = (Piece, Square);
+type PieceSquare = (Piece, Square);
 
 /// The pieces that a move lifts and sets down.
 #[derive(Clone, Copy)]
 struct Change {
-    removed: PlacedPiece,
-    added: PlacedPiece,
+    removed: PieceSquare,
+    added: PieceSquare,
     /// The victim, or the rook in castling.
-    also_removed: Option<PlacedPiece>,
+    also_removed: Option<PieceSquare>,
     /// The rook in castling.
-    also_added: Option<PlacedPiece>,
+    also_added: Option<PieceSquare>,
 }
 
 impl Change {

@@ -7,6 +7,7 @@ use std::path::Path;
 use super::WdlModel;
 use super::inputs::{BUCKET_INPUTS, KingBuckets};
 use super::packing::{Stored, pack};
+use crate::system::files::require_regular;
 
 const MAGIC: &[u8; 8] = b"JADOUBEN";
 const VERSION: u16 = 2;
@@ -159,6 +160,7 @@ impl Weights {
 
 /// The magic comes first, so that a huge or endless foreign file is not read at all.
 pub(super) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    require_regular(path)?;
     let (mut file, mut bytes) = (File::open(path)?, Vec::new());
     file.by_ref().take(MAGIC.len() as u64).read_to_end(&mut bytes)?;
     if bytes == MAGIC {

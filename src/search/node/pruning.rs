@@ -28,7 +28,7 @@ impl<C: Cpu> SearchThread<'_, C> {
     pub(super) fn prune_node(&mut self, node: &mut Node) -> Step {
         let prunable = !node.is_pv() && !node.board.in_check() && !is_decisive(node.beta);
         if prunable {
-            self.razor(node)?;
+            self.razoring(node)?;
             self.rfp(node)?;
             self.nmp(node)?;
         }
@@ -41,7 +41,7 @@ impl<C: Cpu> SearchThread<'_, C> {
 
     /// Razoring: far below alpha, only a capture could help.
     #[inline(always)]
-    fn razor(&mut self, node: &Node) -> Step {
+    fn razoring(&mut self, node: &Node) -> Step {
         let margin =
             self.tune.razor_base() + self.tune.razor_per_depth_squared() * node.depth.pow(2);
         if node.depth <= RAZOR_DEPTH && node.estimate + margin < node.alpha && node.alpha < 2000 {

@@ -12,6 +12,5 @@ pub use features::Features;
 #[cfg(feature = "lab")]
 pub use features::{opening_key, row_counts};
 pub use file::embedded;
-pub use weights::MoveModel;
 #[cfg(feature = "lab")]
-pub use weights::{Activations, Units, WIDTH, dot};
+pub use weights::{Activations, MoveModel, Units, WIDTH, dot};
