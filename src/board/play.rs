@@ -1,5 +1,7 @@
 //! Playing a move on a [`Board`]: its layout, its squares and its keys.
 
+use std::mem::MaybeUninit;
+
 use shakmaty::{Role, Square};
 
 use super::{Board, Layout, Move, Piece, keys};
@@ -10,16 +12,19 @@ impl Board {
     #[inline(always)]
     #[must_use]
     pub fn play(&self, cpu: impl Cpu, mv: Move) -> Self {
-        let mut next = *self;
-        self.play_into(cpu, mv, &mut next);
-        next
+        *self.play_into(cpu, mv, &mut MaybeUninit::uninit())
     }
 
     /// [`play`](Self::play), written straight to where the position is wanted.
     #[inline(always)]
-    pub fn play_into(&self, cpu: impl Cpu, mv: Move, next: &mut Self) {
+    pub fn play_into<'n>(
+        &self,
+        cpu: impl Cpu,
+        mv: Move,
+        place: &'n mut MaybeUninit<Self>,
+    ) -> &'n Self {
         let (us, to, piece) = (self.turn, mv.to(), self.mover(mv));
-        *next = self.with_layout(self.layout.after(cpu, mv));
+        let next = place.write(self.with_layout(self.layout.after(cpu, mv)));
         next.remove(piece, mv.from());
         if mv.is_castle() {
             let (rook, (king_to, rook_to)) = (Piece::new(us, Role::Rook), mv.castling_targets(us));
@@ -32,6 +37,7 @@ impl Board {
             }
             next.put(mv.promotion().map_or(piece, |role| Piece::new(us, role)), to);
         }
+        next
     }
 
     /// The position after passing, which needs the mover not to be in check.
@@ -43,12 +49,15 @@ impl Board {
         self.with_layout(layout)
     }
 
-    /// The key after `mv`, if it is an ordinary move. Cheap, and good enough to prefetch by.
+    /// The TT key after `mv`, if it is an ordinary move. Cheap, and good enough to prefetch by.
     #[inline(always)]
-    pub fn likely_key_after(&self, mv: Move) -> u64 {
-        let piece = self.mover(mv);
+    pub fn likely_tt_key_after(&self, mv: Move) -> u64 {
+        let piece = self.piece_at(mv.from()).unwrap_or(Piece::WhiteKing);
         let victim = self.piece_at(mv.to()).map_or(0, |victim| keys::piece(victim, mv.to()));
-        self.key ^ keys::TURN ^ keys::piece(piece, mv.from()) ^ keys::piece(piece, mv.to()) ^ victim
+        let reversible = !mv.is_capture() & (piece.role() != Role::Pawn);
+        let clock = keys::halfmove_clock(u32::from(reversible) * (self.halfmove_clock() + 1));
+        let moved = keys::piece(piece, mv.from()) ^ keys::piece(piece, mv.to());
+        self.key ^ keys::TURN ^ moved ^ victim ^ clock
     }
 
     /// The next turn's board, whose squares and keys still show the pieces where they were.
