@@ -1,7 +1,5 @@
 //! Playing a move on a [`Board`]: its layout, its squares and its keys.
 
-use std::mem::MaybeUninit;
-
 use shakmaty::{Role, Square};
 
 use super::{Board, Layout, Move, Piece, keys};
@@ -12,19 +10,16 @@ impl Board {
     #[inline(always)]
     #[must_use]
     pub fn play(&self, cpu: impl Cpu, mv: Move) -> Self {
-        *self.play_into(cpu, mv, &mut MaybeUninit::uninit())
+        let mut next = *self;
+        self.play_into(cpu, mv, &mut next);
+        next
     }
 
     /// [`play`](Self::play), written straight to where the position is wanted.
     #[inline(always)]
-    pub fn play_into<'n>(
-        &self,
-        cpu: impl Cpu,
-        mv: Move,
-        place: &'n mut MaybeUninit<Self>,
-    ) -> &'n Self {
+    pub fn play_into(&self, cpu: impl Cpu, mv: Move, next: &mut Self) {
         let (us, to, piece) = (self.turn, mv.to(), self.mover(mv));
-        let next = place.write(self.with_layout(self.layout.after(cpu, mv)));
+        *next = self.with_layout(self.layout.after(cpu, mv));
         next.remove(piece, mv.from());
         if mv.is_castle() {
             let (rook, (king_to, rook_to)) = (Piece::new(us, Role::Rook), mv.castling_targets(us));
@@ -37,7 +32,6 @@ impl Board {
             }
             next.put(mv.promotion().map_or(piece, |role| Piece::new(us, role)), to);
         }
-        next
     }
 
     /// The position after passing, which needs the mover not to be in check.
@@ -49,15 +43,12 @@ impl Board {
         self.with_layout(layout)
     }
 
-    /// The TT key after `mv`, if it is an ordinary move. Cheap, and good enough to prefetch by.
+    /// The key after `mv`, if it is an ordinary move. Cheap, and good enough to prefetch by.
     #[inline(always)]
-    pub fn likely_tt_key_after(&self, mv: Move) -> u64 {
-        let piece = self.piece_at(mv.from()).unwrap_or(Piece::WhiteKing);
+    pub fn likely_key_after(&self, mv: Move) -> u64 {
+        let piece = self.mover(mv);
         let victim = self.piece_at(mv.to()).map_or(0, |victim| keys::piece(victim, mv.to()));
-        let reversible = !mv.is_capture() & (piece.role() != Role::Pawn);
-        let clock = keys::halfmove_clock(u32::from(reversible) * (self.halfmove_clock() + 1));
-        let moved = keys::piece(piece, mv.from()) ^ keys::piece(piece, mv.to());
-        self.key ^ keys::TURN ^ moved ^ victim ^ clock
+        self.key ^ keys::TURN ^ keys::piece(piece, mv.from()) ^ keys::piece(piece, mv.to()) ^ victim
     }
 
     /// The next turn's board, whose squares and keys still show the pieces where they were.

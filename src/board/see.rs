@@ -1,6 +1,6 @@
 //! Static exchange evaluation (SEE): what a move wins once both sides have taken back.
 
-use shakmaty::{Color, Role};
+use shakmaty::Role;
 
 use super::{Board, Move, attacks};
 use crate::cpu::{Cpu, enter};
@@ -8,26 +8,10 @@ use crate::cpu::{Cpu, enter};
 /// What a piece counts for in an exchange.
 #[inline(always)]
 pub const fn exchange_value(role: Role) -> i32 {
-    static VALUES: [i32; 6] = [100, 360, 360, 580, 1100, 0];
-    VALUES[role as usize - 1]
+    [100, 360, 360, 580, 1100, 0][role as usize - 1]
 }
 
 impl Board {
-    /// What all of one side's pieces and pawns count for.
-    #[inline(always)]
-    pub fn material(&self, side: Color) -> i32 {
-        Role::ALL
-            .into_iter()
-            .map(|role| self.pieces(side, role).count() as i32 * exchange_value(role))
-            .sum()
-    }
-
-    /// By how much one side's material exceeds the other's.
-    #[inline(always)]
-    pub fn material_lead(&self, side: Color) -> i32 {
-        self.material(side) - self.material(!side)
-    }
-
     /// The material that `mv` gains before any reply.
     #[inline(always)]
     pub fn immediate_gain(&self, mv: Move) -> i32 {

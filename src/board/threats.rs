@@ -10,8 +10,6 @@ use crate::cpu::{Cpu, enter};
 pub struct Threats {
     /// By any piece.
     pub all: Bitboard,
-    /// The mover's pieces that a cheaper one attacks.
-    pub endangered: Bitboard,
     by_cheaper: [Bitboard; 6],
 }
 
@@ -46,42 +44,8 @@ impl Board {
                 all |= attacks::bishop(cpu, queen, occupied) | attacks::rook(cpu, queen, occupied);
             }
             let none = Bitboard::EMPTY;
-            let by_cheaper = [none, by_pawns, by_pawns, by_minors, by_rooks, none];
-            let minors = self.by_role(Role::Knight) | self.by_role(Role::Bishop);
-            let endangered = (minors & by_pawns)
-                | (self.by_role(Role::Rook) & by_minors)
-                | (self.by_role(Role::Queen) & by_rooks);
-            Threats { all, endangered: endangered & self.by_color(self.turn), by_cheaper }
+            Threats { all, by_cheaper: [none, by_pawns, by_pawns, by_minors, by_rooks, none] }
         })
-    }
-
-    /// For each role, the safe squares from which the mover's would attack a dearer or loose piece.
-    #[inline(always)]
-    pub fn attacking_squares(&self, cpu: impl Cpu, threats: &Threats) -> [Bitboard; 6] {
-        let (them, occupied) = (!self.turn, self.occupied());
-        let pieces = self.by_color(them) & !self.by_role(Role::Pawn) & !self.by_role(Role::King);
-        let loose_bishops = self.by_role(Role::Bishop) & !threats.all;
-        let (mut by_knight, mut by_bishop) = (Bitboard::EMPTY, Bitboard::EMPTY);
-        for target in pieces & (self.straight_sliders() | loose_bishops) {
-            by_knight |= attacks::knight(target);
-        }
-        for rook in pieces & self.by_role(Role::Rook) {
-            by_bishop |= attacks::bishop(cpu, rook, occupied);
-        }
-        let (none, safe) = (Bitboard::EMPTY, !threats.all);
-        [attacks::pawns(them, pieces) & safe, by_knight & safe, by_bishop & safe, none, none, none]
-    }
-
-    /// The mover's pawns that stand beside its king, while that is on its first rank.
-    #[inline(always)]
-    pub fn king_shelter(&self) -> Bitboard {
-        let king = self.king(self.turn);
-        let at_home = king.rank() == self.turn.backrank();
-        if at_home {
-            attacks::king(king) & self.pieces(self.turn, Role::Pawn)
-        } else {
-            Bitboard::EMPTY
-        }
     }
 
     /// The squares from which a piece of the mover's with this role would give check.

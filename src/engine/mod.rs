@@ -9,7 +9,6 @@ mod conductor;
 mod error;
 mod event;
 mod handle;
-mod lag;
 mod limits;
 mod mate;
 pub(crate) mod memory;

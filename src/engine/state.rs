@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::book::Book;
 use super::handle::Remote;
-use super::lag::LagMeter;
 use super::scale::PawnScale;
 use super::settings::Settings;
 use super::workers::Workers;
@@ -40,7 +39,6 @@ pub struct Engine {
     /// Seeded by the system, so that book moves and limited play differ from game to game.
     pub(super) rng: fastrand::Rng,
     pub(super) running: Option<Remote>,
-    pub(super) lag: LagMeter,
     pub(super) interrupt: Interrupt,
 }
 

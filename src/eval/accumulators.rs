@@ -5,13 +5,12 @@
 
 use std::sync::Arc;
 
-use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
 use shakmaty::{Bitboard, Color, Role, Square};
 
 use super::Network;
 use super::inputs::View;
-use super::kernels::{Block, combine, combine_many};
+use super::kernels::{Block, combine};
 use crate::board::{Board, Move, Piece};
 use crate::cpu::{Cpu, Level, dispatch, enter};
 
@@ -163,7 +162,7 @@ impl Evaluator {
         let PlyUpdate { change, views, up_to_date } = &mut self.plies[ply];
         let view = views[side];
         let (parent, child) = self.sums[side][(ply - 1) * blocks..].split_at_mut(blocks);
-        let (parent, child) = (&*parent, &mut child[..blocks]);
+        let (parent, child) = (Some(&*parent), &mut child[..blocks]);
         let (added, removed) = (network.row(view, change.added), network.row(view, change.removed));
         match (change.also_removed, change.also_added) {
             (None, _) => combine(cpu, child, parent, [added], [removed]),
@@ -191,19 +190,18 @@ impl Evaluator {
                 (&*self.network, self.network.blocks(), usize::from(self.top));
             let view = self.plies[top].views[side];
             let sums = &mut self.finny_sums[view.index() * blocks..][..blocks];
-            let (mut added, mut removed) = (ArrayVec::<_, 64>::new(), ArrayVec::<_, 64>::new());
             for (piece, before) in Piece::ALL.into_iter().zip(&mut self.finny_pieces[view.index()])
             {
                 let now = board.pieces(piece.color(), piece.role());
                 for square in now & !*before {
-                    added.push(network.row(view, (piece, square)));
+                    combine(cpu, sums, None, [network.row(view, (piece, square))], []);
                 }
                 for square in *before & !now {
-                    removed.push(network.row(view, (piece, square)));
+                    combine(cpu, sums, None, [], [network.row(view, (piece, square))]);
                 }
                 *before = now;
             }
-            combine_many(cpu, sums, &mut self.sums[side][top * blocks..], &added, &removed);
+            combine(cpu, &mut self.sums[side][top * blocks..][..blocks], Some(sums), [], []);
             self.plies[top].up_to_date[side] = true;
         })
     }

@@ -21,7 +21,7 @@ const EMBEDDED: &[u8] = include_bytes!(env!("JADOUBE_NETWORK"));
 const EMBEDDED_IS_VALID: &str = "the embedded network is valid";
 
 /// Evaluations stay well below the scores of proven wins.
-pub const MAX_EVALUATION: i32 = 15_000;
+const MAX_EVALUATION: i64 = 15_000;
 
 /// A network that is ready to evaluate with.
 pub struct Network {
@@ -144,7 +144,7 @@ impl Network {
         let sum = kernels::screlu_dot(cpu, neurons, weights, self.hidden_unit);
         let scaled =
             (i64::from(sum) + self.output_biases[bucket]).saturating_mul(self.score_per_unit);
-        (scaled / (1 << 32)).clamp((-MAX_EVALUATION).into(), MAX_EVALUATION.into()) as i32
+        (scaled / (1 << 32)).clamp(-MAX_EVALUATION, MAX_EVALUATION) as i32
     }
 }
 

@@ -178,20 +178,12 @@ fn a_hundred_centipawns_wins_half_of_the_games() {
 
 #[test]
 fn a_bare_king_is_driven_to_a_corner_where_it_can_be_mated() {
-    let score = |fen| mop_up_score(&board(fen));
+    let score = |fen| bare_king_score(&board(fen));
     assert!(score("7k/8/5K2/8/8/8/8/R7 w - - 0 1") > score("8/8/5K2/8/3k4/8/8/R7 w - - 0 1"));
     assert!(score("7k/8/5K2/8/8/8/8/1NB5 w - - 0 1") > score("k7/8/2K5/8/8/8/8/1NB5 w - - 0 1"));
     assert!(score("7k/8/5K2/8/8/8/8/R7 b - - 0 1").unwrap() < 0);
     assert_eq!(score("7k/8/5K2/8/8/8/8/NN6 w - - 0 1"), None);
     assert_eq!(score("7k/7p/5K2/8/8/8/8/R7 w - - 0 1"), None);
-}
-
-#[test]
-fn a_lone_defender_is_hunted_only_by_a_crushing_lead() {
-    let score = |fen| mop_up_score(&board(fen));
-    assert!(score("7k/6r1/5K2/8/8/8/8/1Q6 w - - 0 1") > score("8/8/5K2/8/3k4/3r4/8/1Q6 w - - 0 1"));
-    assert!(score("7k/6r1/5K2/8/8/8/8/1Q6 b - - 0 1").unwrap() < 0);
-    assert_eq!(score("7k/6r1/5K2/8/8/8/8/RB6 w - - 0 1"), None);
 }
 
 #[test]

@@ -5,7 +5,6 @@ mod common;
 
 mod book;
 mod clock;
-mod endings;
 #[cfg(unix)]
 mod leftovers;
 mod replay;

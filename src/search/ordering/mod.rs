@@ -3,5 +3,5 @@
 mod history;
 mod picker;
 
-pub(super) use history::{Capture, FromTo, Histories, PieceTo, Recent, with_gravity};
+pub(super) use history::{FromTo, Histories, HistoryScore, PieceTo, Recent};
 pub(super) use picker::{Guide, MoveBuffer, MovePicker};

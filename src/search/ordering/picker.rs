@@ -1,15 +1,12 @@
 //! Hands out a node's moves best first, and generates each kind only when it is reached.
 
 use arrayvec::ArrayVec;
-use shakmaty::{Bitboard, Role, Square};
+use shakmaty::{Bitboard, Role};
 
-use super::history::{Capture, FromTo, Histories, PieceTo, Recent};
+use super::history::{FromTo, Histories, PieceTo, Recent};
 use crate::board::{Board, MAX_MOVES, Move, Threats, exchange_value};
 use crate::cpu::{Cpu, enter};
 use crate::search::tunables::Tunables;
-
-/// What each dearer kind of piece loses in merit when it captures out of check.
-const EVASION_STEP: i32 = 4000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -27,14 +24,6 @@ pub struct Guide<'a> {
     pub histories: &'a Histories,
     pub recent: &'a Recent,
     pub tune: &'a Tunables,
-    pub killer: Move,
-}
-
-impl Guide<'_> {
-    #[inline(always)]
-    fn capture_history(&self, mv: Move) -> i32 {
-        self.histories.capture(Capture::of(self.board, mv))
-    }
 }
 
 /// A merit in the high half and a move in the low, so that the greatest number is the best move.
@@ -82,18 +71,6 @@ impl<'a> MovePicker<'a> {
     #[inline(always)]
     pub fn skip_quiets(&mut self) {
         self.skip_quiets = true;
-    }
-
-    /// Hands out no more moves. Only for a picker that is at its bad captures.
-    #[inline(always)]
-    pub fn finish(&mut self) {
-        self.next_bad = self.put_off;
-    }
-
-    /// Whether only the captures that were put off, and underpromotions, are left.
-    #[inline(always)]
-    pub fn is_at_bad_captures(&self) -> bool {
-        self.stage == Stage::BadNoisy
     }
 
     /// The next move, always a legal one.
@@ -145,10 +122,7 @@ impl<'a> MovePicker<'a> {
             for ranked in self.moves.iter_mut() {
                 let mv = Move::from_bits(*ranked as u16);
                 let gain = board.immediate_gain(mv) * guide.tune.order_victim();
-                // Against a check all take the same piece, and the cheapest risks least.
-                let risk =
-                    if board.in_check() { board.mover(mv).role() as i32 * EVASION_STEP } else { 0 };
-                *ranked = rank(mv, gain - risk + guide.capture_history(mv) / 2);
+                *ranked = rank(mv, gain + guide.histories.noisy(board, mv) / 2);
             }
         })
     }
@@ -156,28 +130,21 @@ impl<'a> MovePicker<'a> {
     #[inline(always)]
     fn list_quiets(&mut self, cpu: impl Cpu, guide: &Guide) {
         enter!(cpu, {
-            let Guide { board, threats, histories, recent, tune, killer } = *guide;
+            let Guide { board, threats, histories, recent, tune } = *guide;
             board.for_each_quiet(cpu, |mv| self.moves.push(mv.bits().into()));
-            let (attacking, shelter) =
-                (board.attacking_squares(cpu, threats), board.king_shelter());
-            let mut safe_checks = [Bitboard::EMPTY; 6];
+            let mut safe_checks = [Bitboard::EMPTY; 7];
             for role in Role::ALL {
-                safe_checks[role as usize - 1] = board.checking_squares(cpu, role) & !threats.all;
+                safe_checks[role as usize] = board.checking_squares(cpu, role) & !threats.all;
             }
-            let on = |squares: Bitboard, square: Square| (squares.0 >> square as u32 & 1) as i32;
             for ranked in &mut self.moves[self.put_off..] {
                 let mv = Move::from_bits(*ranked as u16);
-                let (role, piece_to) = (board.mover(mv).role(), PieceTo::of(board, mv));
+                let (role, from_to) = (board.mover(mv).role(), FromTo::of(board, mv, threats.all));
                 let danger = threats.by_cheaper_than(role);
-                let merit = histories.quiet(FromTo::of(board, mv, threats.all), piece_to, recent)
-                    + histories.quiet_detail(board, piece_to, recent)
-                    + (on(danger, mv.from()) - on(danger, mv.to()))
-                        * exchange_value(role)
-                        * tune.order_threat()
-                    + on(safe_checks[role as usize - 1], mv.to()) * tune.order_check()
-                    + on(attacking[role as usize - 1], mv.to()) * tune.order_attack()
-                    - on(shelter, mv.from()) * tune.order_shelter()
-                    + i32::from(mv == killer) * tune.order_killer();
+                let escapes =
+                    i32::from(danger.contains(mv.from())) - i32::from(danger.contains(mv.to()));
+                let merit = histories.quiet_order(board, from_to, PieceTo::of(board, mv), recent)
+                    + escapes * exchange_value(role) * tune.order_threat()
+                    + i32::from(safe_checks[role as usize].contains(mv.to())) * tune.order_check();
                 *ranked = rank(mv, merit);
             }
         })
@@ -186,9 +153,9 @@ impl<'a> MovePicker<'a> {
     #[inline(always)]
     fn is_good(&self, cpu: impl Cpu, guide: &Guide, mv: Move) -> bool {
         // A capture that has worked before may cost a little.
-        let credit = || guide.capture_history(mv) * guide.tune.good_capture_history() / 2048;
-        let least_gain =
-            self.least_gain.unwrap_or_else(|| -credit() - guide.tune.good_capture_base());
+        let allowance =
+            || guide.histories.noisy(guide.board, mv) * guide.tune.good_capture_history() / 2048;
+        let least_gain = self.least_gain.unwrap_or_else(|| -allowance() - 20);
         matches!(mv.promotion(), None | Some(Role::Queen))
             && guide.board.see_at_least(cpu, mv, least_gain)
     }
@@ -216,8 +183,8 @@ impl<'a> MovePicker<'a> {
     }
 }
 
-/// Merits stay within plus and minus 2^18, which leaves 16 bits after the shift.
+/// Merits stay within plus and minus 2^17, which leaves 16 bits after the shift.
 #[inline(always)]
 fn rank(mv: Move, merit: i32) -> Ranked {
-    (merit >> 3) << 16 | i32::from(mv.bits())
+    (merit >> 2) << 16 | i32::from(mv.bits())
 }
