@@ -86,12 +86,12 @@ public:
     position = sizeof MAGIC - 1;
   }
 
-  // A smaller network is widened, and its buckets are split.
+  // A smaller network is widened, and its buckets are split. A relation network is left behind.
   Weights read() {
     int version = number(), input_set = number();
     width = number();
     int output_buckets = number();
-    expect((version == 1 || version == 2) && input_set == 1, "the network needs a newer Jadoube");
+    expect(version >= 1 && version <= 3 && input_set == 1, "the network needs a newer Jadoube");
     expect(width > 0, "the network's header is out of range");
     expect(width <= WIDTH, other_build(width));
     float hidden_unit = number(), output_unit = number();

@@ -10,6 +10,11 @@ pub const TURN: u64 = split_mix(0);
 static PIECES: [u64; Piece::COUNT * 64] = random_keys(1_000);
 static CASTLING_ROOKS: [u64; 64] = random_keys(2_000);
 static EP_FILES: [u64; 8] = random_keys(3_000);
+static CLOCK_STEPS: [u64; 16] = {
+    let mut keys = random_keys(4_000);
+    (keys[0], keys[1]) = (0, 0);
+    keys
+};
 
 /// The key of a piece on a square.
 #[inline(always)]
@@ -25,6 +30,12 @@ pub(super) fn castling(rooks: Bitboard) -> u64 {
 #[inline(always)]
 pub(super) fn en_passant(square: Option<Square>) -> u64 {
     square.map_or(0, |square| EP_FILES[square.file() as usize])
+}
+
+/// The halfmove clock in steps of 8 plies. The first two steps leave a key as it is.
+#[inline(always)]
+pub(super) fn halfmove_clock(plies: u32) -> u64 {
+    CLOCK_STEPS[(plies as usize / 8).min(15)]
 }
 
 /// The `index`th output of the SplitMix64 generator.

@@ -13,14 +13,22 @@ impl Layout {
     /// The layout after `mv`, which must be legal.
     #[inline(always)]
     pub(super) fn after(&self, cpu: impl Cpu, mv: Move) -> Self {
+        let mut next = *self;
+        self.make_on(cpu, mv, &mut next);
+        next
+    }
+
+    /// Makes `mv` on `next`, a copy of this layout. Copying a layout that has only just been
+    /// changed would stall the processor, so the search changes it where it is to stay.
+    #[inline(always)]
+    pub(super) fn make_on(&self, cpu: impl Cpu, mv: Move, next: &mut Self) {
         let (us, from, to) = (self.turn, mv.from(), mv.to());
-        let mut next = self.handed_over();
+        let irreversible = mv.is_capture() | self.by_role(Role::Pawn).contains(from);
+        (next.turn, next.ep_square) = (!us, None);
+        next.halfmove_clock = self.halfmove_clock.saturating_add(1) * u16::from(!irreversible);
         next.sets = carried(cpu, &self.sets, from, to);
         if mv.is_special() {
             next.finish_special(mv);
-        }
-        if mv.is_capture() | self.by_role(Role::Pawn).contains(from) {
-            next.halfmove_clock = 0;
         }
         if self.castling_rooks.any() {
             let king_moves = self.by_role(Role::King).contains(from);
@@ -31,14 +39,14 @@ impl Layout {
         if mv.kind() == kind::DOUBLE_STEP {
             next.offer_en_passant(cpu, to.xor(Square::A2));
         }
-        next
     }
 
-    /// The same pieces with the other side to move. Its checks and pins are yet to be found.
+    /// Gives the move to the other side.
     #[inline(always)]
-    pub(super) fn handed_over(&self) -> Self {
-        let halfmove_clock = self.halfmove_clock.saturating_add(1);
-        Self { turn: !self.turn, halfmove_clock, ep_square: None, ..*self }
+    pub(super) fn hand_over(&mut self) {
+        self.halfmove_clock = self.halfmove_clock.saturating_add(1);
+        (self.turn, self.ep_square) = (!self.turn, None);
+        self.find_checks_and_pins();
     }
 
     /// Castling, en passant and promotion, once the mover has been carried to its target.

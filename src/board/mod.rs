@@ -2,11 +2,13 @@
 //!
 //! A move is played by copying the board, so nothing is ever undone.
 
+mod arrangement;
 pub mod attacks;
 mod castling;
 mod convert;
 pub mod keys;
 mod layout;
+mod listing;
 mod make;
 mod movegen;
 mod moves;
@@ -20,7 +22,9 @@ mod see;
 pub(crate) mod tests;
 mod threats;
 
+pub use arrangement::Arrangement;
 pub use layout::Layout;
+pub use listing::{LANES, WideMoves};
 pub use movegen::{MAX_MOVES, MoveList};
 pub use moves::Move;
 pub use perft::perft;

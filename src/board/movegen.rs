@@ -1,7 +1,7 @@
 //! The legal move generator.
 //!
 //! It works on whole sets of targets, cut down by check and pin masks, and hands each set to a
-//! [`Sink`]. Listing, counting and checking one move are three sinks on the same generator.
+//! [`Sink`]. Listing, counting and checking one move are all sinks on the same generator.
 
 use arrayvec::ArrayVec;
 use shakmaty::{Bitboard, Color, Rank, Role, Square};
@@ -17,14 +17,14 @@ pub const MAX_MOVES: usize = 640;
 pub type MoveList = ArrayVec<Move, MAX_MOVES>;
 
 /// Takes moves a set at a time.
-trait Sink {
+pub(super) trait Sink {
     /// One piece's moves. Those that land on `victims` are captures.
     fn piece(&mut self, from: Square, targets: Bitboard, victims: Bitboard);
     /// Moves of one kind that all advance the square index by `step`.
     fn alike(&mut self, targets: Bitboard, step: i32, kind: u16);
 }
 
-struct Each<F>(F);
+pub(super) struct Each<F>(pub F);
 
 impl<F: FnMut(Move)> Sink for Each<F> {
     #[inline(always)]
@@ -76,14 +76,17 @@ impl Sink for Find {
 
 /// Which moves to generate. It is constant in most uses, and then costs nothing.
 #[derive(Clone, Copy)]
-struct Wanted {
-    noisy: bool,
-    quiet: bool,
-    from: Bitboard,
-    to: Bitboard,
+pub(super) struct Wanted {
+    pub noisy: bool,
+    pub quiet: bool,
+    pub from: Bitboard,
+    pub to: Bitboard,
+    /// Where the king may not go, if that is known already.
+    pub danger: Option<Bitboard>,
 }
 
-const ALL: Wanted = Wanted { noisy: true, quiet: true, from: Bitboard::FULL, to: Bitboard::FULL };
+pub(super) const ALL: Wanted =
+    Wanted { noisy: true, quiet: true, from: Bitboard::FULL, to: Bitboard::FULL, danger: None };
 
 impl Layout {
     /// Every legal move.
@@ -98,18 +101,6 @@ impl Layout {
     #[inline(always)]
     pub fn for_each_move(&self, cpu: impl Cpu, visit: impl FnMut(Move)) {
         self.generate(cpu, ALL, &mut Each(visit));
-    }
-
-    /// Visits the legal captures and promotions.
-    #[inline(always)]
-    pub fn for_each_noisy(&self, cpu: impl Cpu, visit: impl FnMut(Move)) {
-        self.generate(cpu, Wanted { quiet: false, ..ALL }, &mut Each(visit));
-    }
-
-    /// Visits the legal moves that neither capture nor promote.
-    #[inline(always)]
-    pub fn for_each_quiet(&self, cpu: impl Cpu, visit: impl FnMut(Move)) {
-        self.generate(cpu, Wanted { noisy: false, ..ALL }, &mut Each(visit));
     }
 
     /// The number of legal moves.
@@ -135,7 +126,7 @@ impl Layout {
     }
 
     #[inline(always)]
-    fn generate<C: Cpu>(&self, cpu: C, wanted: Wanted, sink: &mut impl Sink) {
+    pub(super) fn generate<C: Cpu>(&self, cpu: C, wanted: Wanted, sink: &mut impl Sink) {
         match self.turn {
             Color::White => Generator::<C, true>::new(cpu, self, wanted).run(sink),
             Color::Black => Generator::<C, false>::new(cpu, self, wanted).run(sink),
@@ -297,7 +288,10 @@ impl<'a, C: Cpu, const WHITE: bool> Generator<'a, C, WHITE> {
         if (steps | castling_rooks).is_empty() {
             return;
         }
-        let danger = self.danger();
+        let danger = match self.wanted.danger {
+            Some(known) => known,
+            None => self.danger(),
+        };
         self.emit(sink, self.king, steps & !danger);
         for rook in castling_rooks {
             if castling::paths(self.king, rook).king.is_disjoint(danger) {

@@ -1,5 +1,7 @@
 //! Playing a move on a [`Board`]: its layout, its squares and its keys.
 
+use std::mem::MaybeUninit;
+
 use shakmaty::{Role, Square};
 
 use super::{Board, Layout, Move, Piece, keys};
@@ -10,16 +12,21 @@ impl Board {
     #[inline(always)]
     #[must_use]
     pub fn play(&self, cpu: impl Cpu, mv: Move) -> Self {
-        let mut next = *self;
-        self.play_into(cpu, mv, &mut next);
-        next
+        *self.play_into(cpu, mv, &mut MaybeUninit::uninit())
     }
 
     /// [`play`](Self::play), written straight to where the position is wanted.
     #[inline(always)]
-    pub fn play_into(&self, cpu: impl Cpu, mv: Move, next: &mut Self) {
+    pub fn play_into<'n>(
+        &self,
+        cpu: impl Cpu,
+        mv: Move,
+        place: &'n mut MaybeUninit<Self>,
+    ) -> &'n Self {
         let (us, to, piece) = (self.turn, mv.to(), self.mover(mv));
-        *next = self.with_layout(self.layout.after(cpu, mv));
+        let next = place.write(*self);
+        self.layout.make_on(cpu, mv, &mut next.layout);
+        next.key ^= self.turn_key(&next.layout);
         next.remove(piece, mv.from());
         if mv.is_castle() {
             let (rook, (king_to, rook_to)) = (Piece::new(us, Role::Rook), mv.castling_targets(us));
@@ -32,32 +39,37 @@ impl Board {
             }
             next.put(mv.promotion().map_or(piece, |role| Piece::new(us, role)), to);
         }
+        next
     }
 
     /// The position after passing, which needs the mover not to be in check.
     #[inline(always)]
     #[must_use]
     pub fn pass(&self) -> Self {
-        let mut layout = self.layout.handed_over();
-        layout.find_checks_and_pins();
-        self.with_layout(layout)
+        let mut next = *self;
+        next.layout.hand_over();
+        next.key ^= self.turn_key(&next.layout);
+        next
     }
 
-    /// The key after `mv`, if it is an ordinary move. Cheap, and good enough to prefetch by.
+    /// The TT key after `mv`, if it is an ordinary move. Cheap, and good enough to prefetch by.
     #[inline(always)]
-    pub fn likely_key_after(&self, mv: Move) -> u64 {
-        let piece = self.mover(mv);
+    pub fn likely_tt_key_after(&self, mv: Move) -> u64 {
+        let piece = self.piece_at(mv.from()).unwrap_or(Piece::WhiteKing);
         let victim = self.piece_at(mv.to()).map_or(0, |victim| keys::piece(victim, mv.to()));
-        self.key ^ keys::TURN ^ keys::piece(piece, mv.from()) ^ keys::piece(piece, mv.to()) ^ victim
+        let reversible = !mv.is_capture() & (piece.role() != Role::Pawn);
+        let clock = keys::halfmove_clock(u32::from(reversible) * (self.halfmove_clock() + 1));
+        let moved = keys::piece(piece, mv.from()) ^ keys::piece(piece, mv.to());
+        self.key ^ keys::TURN ^ moved ^ victim ^ clock
     }
 
-    /// The next turn's board, whose squares and keys still show the pieces where they were.
+    /// How the key of the `next` turn differs, apart from the pieces.
     #[inline(always)]
-    fn with_layout(&self, layout: Layout) -> Self {
-        let rights = keys::castling(self.castling_rooks ^ layout.castling_rooks)
+    fn turn_key(&self, next: &Layout) -> u64 {
+        keys::TURN
+            ^ keys::castling(self.castling_rooks ^ next.castling_rooks)
             ^ keys::en_passant(self.ep_square)
-            ^ keys::en_passant(layout.ep_square);
-        Self { layout, key: self.key ^ keys::TURN ^ rights, ..*self }
+            ^ keys::en_passant(next.ep_square)
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use shakmaty::{Color, Role, Square};
 
-use super::{Layout, Move, Piece};
+use super::{Layout, Move, Piece, keys};
 
 /// A [`Layout`] with what the search looks up all the time: the piece on each square, and the keys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +31,13 @@ impl Board {
     #[inline(always)]
     pub fn key(&self) -> u64 {
         self.key
+    }
+
+    /// The key for the TT. It has a coarse halfmove clock mixed in, so that a line which makes no
+    /// progress cannot borrow the better score of the same position from earlier in the line.
+    #[inline(always)]
+    pub fn tt_key(&self) -> u64 {
+        self.key ^ keys::halfmove_clock(self.halfmove_clock())
     }
 
     /// The Zobrist key of the pawns alone.

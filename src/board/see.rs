@@ -1,6 +1,8 @@
 //! Static exchange evaluation (SEE): what a move wins once both sides have taken back.
 
-use shakmaty::Role;
+use fearless_simd::prelude::*;
+use fearless_simd::u64x8;
+use shakmaty::{Bitboard, Color, Role};
 
 use super::{Board, Move, attacks};
 use crate::cpu::{Cpu, enter};
@@ -8,10 +10,26 @@ use crate::cpu::{Cpu, enter};
 /// What a piece counts for in an exchange.
 #[inline(always)]
 pub const fn exchange_value(role: Role) -> i32 {
-    [100, 360, 360, 580, 1100, 0][role as usize - 1]
+    static VALUES: [i32; 6] = [100, 360, 360, 580, 1100, 0];
+    VALUES[role as usize - 1]
 }
 
 impl Board {
+    /// What all of one side's pieces and pawns count for.
+    #[inline(always)]
+    pub fn material(&self, side: Color) -> i32 {
+        Role::ALL
+            .into_iter()
+            .map(|role| self.pieces(side, role).count() as i32 * exchange_value(role))
+            .sum()
+    }
+
+    /// By how much one side's material exceeds the other's.
+    #[inline(always)]
+    pub fn material_lead(&self, side: Color) -> i32 {
+        self.material(side) - self.material(!side)
+    }
+
     /// The material that `mv` gains before any reply.
     #[inline(always)]
     pub fn immediate_gain(&self, mv: Move) -> i32 {
@@ -43,9 +61,7 @@ impl Board {
             if candidates.is_empty() {
                 break;
             }
-            let cheapest =
-                Role::ALL.into_iter().find(|&role| candidates.intersects(self.by_role(role)));
-            let role = cheapest.unwrap_or(Role::King);
+            let role = self.cheapest_of(cpu, candidates);
             if role == Role::King && attackers.intersects(self.by_color(!behind)) {
                 break;
             }
@@ -60,5 +76,13 @@ impl Board {
             attackers &= occupied;
         }
         behind != self.turn
+    }
+
+    /// Asks all roles at once, as the processor could not foresee where a loop over them ends.
+    #[inline(always)]
+    fn cheapest_of(&self, cpu: impl Cpu, men: Bitboard) -> Role {
+        let sets = u64x8::load_array_ref(cpu.simd(), &self.sets);
+        let absent = (sets & men.0).simd_eq(0).to_bitmask();
+        Role::ALL[(absent.trailing_ones() as usize).min(5)]
     }
 }

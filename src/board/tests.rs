@@ -65,15 +65,32 @@ fn moves_equal_shakmatys_on_every_instruction_set() {
         let expected = sorted(position.legal_moves().into_iter().map(Move::from_shakmaty));
         for &level in &levels {
             assert_eq!(sorted(dispatch!(level, cpu => board.legal_moves(cpu))), expected);
+            let (mut noisy, mut quiet) = (WideMoves::new(), WideMoves::new());
+            dispatch!(level, cpu => board.list_noisy(cpu, &mut noisy));
+            dispatch!(level, cpu => board.list_quiet(cpu, board.threats(cpu).all, &mut quiet));
+            let [noisy, quiet] = [noisy, quiet]
+                .map(|list| sorted(list.into_iter().map(|bits| Move::from_bits(bits as u16))));
+            assert!(noisy.iter().all(|mv| mv.is_noisy()) && !quiet.iter().any(|mv| mv.is_noisy()));
+            assert_eq!(sorted([noisy, quiet].concat()), expected, "{level}");
         }
-        let (mut noisy, mut quiet) = (Vec::new(), Vec::new());
-        board.for_each_noisy(SCALAR, |mv| noisy.push(mv));
-        board.for_each_quiet(SCALAR, |mv| quiet.push(mv));
-        assert!(noisy.iter().all(|mv| mv.is_noisy()) && !quiet.iter().any(|mv| mv.is_noisy()));
-        assert_eq!(sorted([noisy, quiet].concat()), expected);
         assert_eq!(board.count_moves(SCALAR), expected.len());
     };
     for_all(600, any_game(), |game| game.turns.iter().for_each(|(position, _)| check(position)));
+}
+
+#[test]
+fn a_piece_that_is_spared_cannot_be_taken() {
+    for_all(100, any_game(), |game| {
+        for (position, _) in game.turns {
+            let threats = Board::from_position(&position).threats(SCALAR);
+            for mv in position.legal_moves().into_iter().filter(|mv| !mv.is_castle()) {
+                let mut after = position.clone();
+                after.play_unchecked(mv);
+                let takers = after.king_attackers(mv.to(), after.turn(), after.board().occupied());
+                assert!(takers.is_empty() || !threats.spares(Move::from_shakmaty(mv)), "{mv}");
+            }
+        }
+    });
 }
 
 #[test]

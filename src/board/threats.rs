@@ -2,7 +2,7 @@
 
 use shakmaty::{Bitboard, Role};
 
-use super::{Board, attacks};
+use super::{Board, Move, attacks};
 use crate::cpu::{Cpu, enter};
 
 /// The squares that the side not to move attacks.
@@ -10,6 +10,8 @@ use crate::cpu::{Cpu, enter};
 pub struct Threats {
     /// By any piece.
     pub all: Bitboard,
+    /// The mover's pieces that a cheaper one attacks.
+    pub endangered: Bitboard,
     by_cheaper: [Bitboard; 6],
 }
 
@@ -18,6 +20,12 @@ impl Threats {
     #[inline(always)]
     pub fn by_cheaper_than(&self, role: Role) -> Bitboard {
         self.by_cheaper[role as usize - 1]
+    }
+
+    /// Whether it is plain that nothing could take the piece after `mv`, even from behind it.
+    #[inline(always)]
+    pub fn spares(&self, mv: Move) -> bool {
+        self.all.is_disjoint(Bitboard::from(mv.from()) | mv.to() | mv.victim_square())
     }
 }
 
@@ -44,7 +52,12 @@ impl Board {
                 all |= attacks::bishop(cpu, queen, occupied) | attacks::rook(cpu, queen, occupied);
             }
             let none = Bitboard::EMPTY;
-            Threats { all, by_cheaper: [none, by_pawns, by_pawns, by_minors, by_rooks, none] }
+            let by_cheaper = [none, by_pawns, by_pawns, by_minors, by_rooks, none];
+            let minors = self.by_role(Role::Knight) | self.by_role(Role::Bishop);
+            let endangered = (minors & by_pawns)
+                | (self.by_role(Role::Rook) & by_minors)
+                | (self.by_role(Role::Queen) & by_rooks);
+            Threats { all, endangered: endangered & self.by_color(self.turn), by_cheaper }
         })
     }
 

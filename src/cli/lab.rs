@@ -10,11 +10,11 @@ use indicatif::{ProgressBar, ProgressFinish};
 
 use super::args::EncodingArgs;
 use super::{Error, Result, terminal};
-use crate::eval::{MAX_OUTPUT_BUCKETS, MAX_WIDTH};
+use crate::eval::{MAX_OUTPUT_BUCKETS, MAX_WIDTH, Weights};
 use crate::formats::replace::Replacement;
 use crate::lab::{
-    self, Contestant, Cycle, CycleSettings, Duel, EMBEDDED, Folder, Monitor, Objective, OpeningSet,
-    SelfPlay, TargetMix, Training, Workbench, load_network,
+    self, Contestant, Cycle, CycleSettings, Duel, EMBEDDED, Folder, Losses, Monitor, Objective,
+    OpeningSet, RelationTraining, SelfPlay, TargetMix, Training, Workbench, load_network,
 };
 
 const MONITOR: Monitor = Monitor { bar: &bar, warn: &terminal::warn };
@@ -85,6 +85,16 @@ enum LabCommand {
         output: PathBuf,
         #[command(flatten)]
         settings: CycleArgs,
+    },
+    /// Train a network's relation network, or a new one, on all the folder's games
+    FitRelations {
+        /// The network whose errors it learns: a file, or `embedded`
+        network: PathBuf,
+        /// Where to write the two together
+        #[arg(short, long)]
+        output: PathBuf,
+        #[command(flatten)]
+        settings: RelationArgs,
     },
     /// Play two networks against each other at fixed nodes
     Match {
@@ -190,14 +200,48 @@ struct CycleArgs {
     decay: f32,
 }
 
+#[derive(clap::Args)]
+struct RelationArgs {
+    /// The target's share of later scores and the result
+    #[arg(long, default_value_t = 0.3, value_parser = up_to(1.0))]
+    future_share: f32,
+    /// How far that share looks ahead: 0 is the next score, 1 the result
+    #[arg(long, default_value_t = 0.5, value_parser = up_to(1.0))]
+    lambda: f32,
+    /// How often each position is seen
+    #[arg(long, default_value_t = 8, value_parser = value_parser!(u32).range(1..=1000))]
+    passes: u32,
+    /// The learning rate, which falls to zero
+    #[arg(long, default_value_t = 0.005, value_parser = up_to(1.0))]
+    rate: f32,
+    /// The share of the rate by which weights decay in each step
+    #[arg(long, default_value_t = 0.25, value_parser = up_to(1.0))]
+    decay: f32,
+    /// What the finished output is multiplied by
+    #[arg(long, default_value_t = 1.2, value_parser = within(0.1, 4.0))]
+    gain: f32,
+}
+
+impl RelationArgs {
+    fn training(self) -> RelationTraining {
+        let Self { future_share, lambda, passes, rate, decay, gain } = self;
+        let mix = TargetMix { future: future_share, result: 0.0 };
+        RelationTraining { mix, lambda, passes, rate, decay, gain }
+    }
+}
+
 fn between(least: usize, most: usize) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(least as u64..=most as u64)
 }
 
 fn up_to(most: f32) -> impl Fn(&str) -> std::result::Result<f32, String> + Clone {
+    within(0.0, most)
+}
+
+fn within(least: f32, most: f32) -> impl Fn(&str) -> std::result::Result<f32, String> + Clone {
     move |text| {
-        let number = text.parse().ok().filter(|number| (0.0..=most).contains(number));
-        number.ok_or_else(|| format!("not a number from 0 to {most}"))
+        let number = text.parse().ok().filter(|number| (least..=most).contains(number));
+        number.ok_or_else(|| format!("not a number from {least} to {most}"))
     }
 }
 
@@ -262,12 +306,14 @@ fn carry_out(
             imported.shortfall().map_or(Ok(()), |cause| Err(Error::new(cause)))?;
         }
         LabCommand::Train { network, output, settings } => {
-            // A path that cannot be written should not cost a whole training.
-            Replacement::create(&output).map_err(|error| Error::file(&output, error))?;
-            let (trained, losses) = settings.cycle(&folder)?.train(&load_network(&network)?)?;
-            lab::save_network(&output, &trained)?;
-            writeln!(out, "{losses}")?;
+            train_into(&output, || {
+                Ok(settings.cycle(&folder)?.train(&load_network(&network)?)?)
+            })?;
         }
+        LabCommand::FitRelations { network, output, settings } => train_into(&output, || {
+            let (old, mut folder) = (load_network(&network)?, Folder::open(&folder)?);
+            Ok(settings.training().run(old, &mut folder, MONITOR)?)
+        })?,
         LabCommand::Match {
             first,
             second,
@@ -295,6 +341,14 @@ fn carry_out(
         }
     }
     Ok(())
+}
+
+fn train_into(output: &Path, train: impl FnOnce() -> Result<(Weights, Losses)>) -> Result {
+    // A path that cannot be written should not cost a whole training.
+    Replacement::create(output).map_err(|error| Error::file(output, error))?;
+    let (trained, losses) = train()?;
+    lab::save_network(output, &trained)?;
+    Ok(writeln!(io::stdout(), "{losses}")?)
 }
 
 fn bar(step: &'static str, length: u64) -> ProgressBar {

@@ -13,6 +13,9 @@ pub trait Cpu: Copy + Send + Sync + 'static {
     /// The vector operations of this instruction set.
     type Simd: Simd;
 
+    /// Whether one instruction packs the bytes that a mask selects.
+    const COMPRESSES: bool = false;
+
     /// The token that the vector operations take.
     fn simd(self) -> Self::Simd;
 
@@ -72,9 +75,10 @@ pub struct WithPext<S>(pub(super) S);
 
 #[cfg(target_arch = "x86_64")]
 macro_rules! vectors_and_pext {
-    ($token:ident) => {
+    ($token:ident, compresses: $compresses:expr) => {
         impl Cpu for WithPext<fearless_simd::$token> {
             type Simd = fearless_simd::$token;
+            const COMPRESSES: bool = $compresses;
 
             #[inline(always)]
             fn simd(self) -> Self::Simd {
@@ -96,6 +100,6 @@ macro_rules! vectors_and_pext {
 }
 
 #[cfg(target_arch = "x86_64")]
-vectors_and_pext!(Avx2);
+vectors_and_pext!(Avx2, compresses: false);
 #[cfg(target_arch = "x86_64")]
-vectors_and_pext!(Avx512);
+vectors_and_pext!(Avx512, compresses: true);

@@ -83,6 +83,7 @@ impl Conductor {
             return self.keep(&[mate]);
         }
 
+        searcher.share_corrections(&mut job);
         let job = Arc::new(job);
         let (sender, answers) = crossbeam_channel::unbounded();
         for (thread, helper) in (1..).zip(helpers) {

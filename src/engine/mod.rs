@@ -9,6 +9,7 @@ mod conductor;
 mod error;
 mod event;
 mod handle;
+mod lag;
 mod limits;
 mod mate;
 pub(crate) mod memory;

@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 
 use shakmaty::Position;
 
+use super::Limits;
 use super::root::Root;
 use super::state::{Contents, Engine};
 use super::strength::{Handicap, thinking_time};
 use super::workers::Worker;
-use super::{Clock, Limits};
 use crate::board;
 use crate::rules::Game;
 use crate::search::{Budget, Candidate, Control, GameClock, Job, Probing, TimeLimits};
@@ -36,7 +36,8 @@ impl Engine {
         let mut job = Job::new(root.board, Arc::clone(&self.network), Arc::clone(&self.table));
         job.earlier_keys.clone_from(&root.earlier_keys);
         job.tunables = self.tunables;
-        job.budget = self.budget(limits);
+        let Limits { depth, nodes, mate, .. } = *limits;
+        job.budget = Budget { depth, nodes, mate, ..Budget::default() };
         job.multipv = self.settings.multipv as usize;
         let lines_shown = job.multipv;
         restrict(&mut job.candidates, game, &limits.search_moves, &mut warnings);
@@ -61,6 +62,7 @@ impl Engine {
         let alone = handicap.is_some() || job.budget.depth == Some(1);
         let helpers = if alone { Vec::new() } else { self.workers.helpers().to_vec() };
         job.control = Arc::new(Control::started_at(start, 1 + helpers.len(), limits.ponder));
+        job.budget.time = self.time_limits(game, limits, &job.control);
         let hardness = handicap.as_ref().map(|handicap| handicap.hardness);
         let pace = hardness.map_or(Duration::ZERO, |hardness| self.pace(game, limits, hardness));
         let Limits { infinite, ponder, .. } = *limits;
@@ -96,15 +98,16 @@ impl Engine {
         limits.infinite || self.settings.analyse_mode
     }
 
-    fn budget(&self, limits: &Limits) -> Budget {
-        let clock = limits.clock.map(|Clock { remaining, increment, moves_to_go }| GameClock {
-            remaining,
-            increment,
-            moves_to_go,
+    fn time_limits(&mut self, game: &Game, limits: &Limits, search: &Arc<Control>) -> TimeLimits {
+        let overhead = self.overhead();
+        let clock = limits.clock.map(|clock| GameClock {
+            remaining: clock.remaining,
+            increment: clock.increment,
+            moves_to_go: clock.moves_to_go,
+            move_number: game.position().fullmoves().get(),
+            lag: self.lag.measure(game.plies(), clock, search, overhead),
         });
-        let time = TimeLimits::new(clock, limits.movetime, self.overhead());
-        let Limits { depth, nodes, mate, .. } = *limits;
-        Budget { depth, nodes, mate, time, soft_nodes: None }
+        TimeLimits::new(clock, limits.movetime, overhead)
     }
 
     fn probing(&self) -> Option<Probing> {

@@ -7,6 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::book::Book;
+use super::lag::LagMeter;
 use super::option::{Applied, Spec};
 use super::settings::Settings;
 use super::state::{Contents, Engine};
@@ -76,6 +77,7 @@ impl Engine {
             book: None,
             rng: fastrand::Rng::new(),
             running: None,
+            lag: LagMeter::default(),
             interrupt: Interrupt::never(),
         };
         OPTIONS.iter().for_each(|spec| spec.initialise(&mut engine));

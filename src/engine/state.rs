@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::book::Book;
 use super::handle::Remote;
+use super::lag::LagMeter;
 use super::scale::PawnScale;
 use super::settings::Settings;
 use super::workers::Workers;
@@ -39,6 +40,7 @@ pub struct Engine {
     /// Seeded by the system, so that book moves and limited play differ from game to game.
     pub(super) rng: fastrand::Rng,
     pub(super) running: Option<Remote>,
+    pub(super) lag: LagMeter,
     pub(super) interrupt: Interrupt,
 }
 

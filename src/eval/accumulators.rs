@@ -5,13 +5,14 @@
 
 use std::sync::Arc;
 
+use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
-use shakmaty::{Bitboard, Color, Role, Square};
+use shakmaty::{Color, Role, Square};
 
 use super::Network;
 use super::inputs::View;
-use super::kernels::{Block, combine};
-use crate::board::{Board, Move, Piece};
+use super::kernels::{Block, combine, combine_many};
+use crate::board::{Arrangement, Board, Move, Piece};
 use crate::cpu::{Cpu, Level, dispatch, enter};
 
 /// One for each value of a `u8`, so that indexing needs no check.
@@ -65,7 +66,7 @@ pub struct Evaluator {
     /// The Finny table: for each view, the sums of its last refresh, from which the next starts.
     finny_sums: Vec<Block>,
     /// For each view, the pieces in `finny_sums`.
-    finny_pieces: Vec<[Bitboard; Piece::COUNT]>,
+    finny_pieces: Vec<Arrangement>,
 }
 
 impl Evaluator {
@@ -81,7 +82,7 @@ impl Evaluator {
             top: 0,
             sums: [(); 2].map(|()| vec![Block::zeroed(); PLIES * network.blocks()]),
             finny_sums: network.hidden_biases().repeat(views),
-            finny_pieces: vec![[Bitboard::EMPTY; Piece::COUNT]; views],
+            finny_pieces: vec![Arrangement::EMPTY; views],
             network,
         }
     }
@@ -131,7 +132,8 @@ impl Evaluator {
             let start = usize::from(self.top) * blocks;
             let neurons =
                 [&self.sums[us][start..][..blocks], &self.sums[us ^ 1][start..][..blocks]];
-            self.network.output(cpu, neurons, board.occupied().count())
+            let score = self.network.output(cpu, neurons, board.occupied().count());
+            self.network.refine(cpu, board, score)
         })
     }
 
@@ -162,7 +164,7 @@ impl Evaluator {
         let PlyUpdate { change, views, up_to_date } = &mut self.plies[ply];
         let view = views[side];
         let (parent, child) = self.sums[side][(ply - 1) * blocks..].split_at_mut(blocks);
-        let (parent, child) = (Some(&*parent), &mut child[..blocks]);
+        let (parent, child) = (&*parent, &mut child[..blocks]);
         let (added, removed) = (network.row(view, change.added), network.row(view, change.removed));
         match (change.also_removed, change.also_added) {
             (None, _) => combine(cpu, child, parent, [added], [removed]),
@@ -190,18 +192,16 @@ impl Evaluator {
                 (&*self.network, self.network.blocks(), usize::from(self.top));
             let view = self.plies[top].views[side];
             let sums = &mut self.finny_sums[view.index() * blocks..][..blocks];
-            for (piece, before) in Piece::ALL.into_iter().zip(&mut self.finny_pieces[view.index()])
-            {
-                let now = board.pieces(piece.color(), piece.role());
-                for square in now & !*before {
-                    combine(cpu, sums, None, [network.row(view, (piece, square))], []);
-                }
-                for square in *before & !now {
-                    combine(cpu, sums, None, [], [network.row(view, (piece, square))]);
-                }
-                *before = now;
+            let (mut added, mut removed) = (ArrayVec::<_, 64>::new(), ArrayVec::<_, 64>::new());
+            let (before, now) = (&mut self.finny_pieces[view.index()], board.arrangement());
+            for piece in now.beyond(before) {
+                added.push(network.row(view, piece));
             }
-            combine(cpu, &mut self.sums[side][top * blocks..][..blocks], Some(sums), [], []);
+            for piece in before.beyond(&now) {
+                removed.push(network.row(view, piece));
+            }
+            *before = now;
+            combine_many(cpu, sums, &mut self.sums[side][top * blocks..], &added, &removed);
             self.plies[top].up_to_date[side] = true;
         })
     }

@@ -7,12 +7,16 @@ use std::path::Path;
 use super::WdlModel;
 use super::inputs::{BUCKET_INPUTS, KingBuckets};
 use super::packing::{Stored, pack};
+use super::relations::RelationWeights;
 use crate::system::files::require_regular;
 
 const MAGIC: &[u8; 8] = b"JADOUBEN";
-const VERSION: u16 = 2;
+/// Version 3 adds the relation network. A file without one is still written as version 2.
+const VERSION: u16 = 3;
 /// The input set of [`super::inputs`].
 const MIRRORED_PIECE_SQUARES: u16 = 1;
+/// The input set of [`super::relations`].
+const RELATIONS: u16 = 1;
 const MAX_KING_BUCKETS: usize = 32;
 /// More than the largest shape takes.
 const MAX_FILE_BYTES: u64 = 320 << 20;
@@ -77,6 +81,8 @@ pub struct Weights {
     pub output_weights: Vec<i16>,
     /// One for each output bucket, in units of `hidden_unit * output_unit`.
     pub output_biases: Vec<i16>,
+    /// The second network, which is fitted to the errors of this very one.
+    pub relations: Option<RelationWeights>,
 }
 
 impl Weights {
@@ -133,6 +139,7 @@ impl Weights {
             hidden_biases: reader.weights(width)?,
             output_weights: reader.weights(output_buckets * 2 * width)?,
             output_biases: reader.weights(output_buckets)?,
+            relations: (version >= 3).then(|| reader.relations()).transpose()?,
         };
         // The output kernel multiplies a neuron by its weight in 16 bits.
         let fits = |&weight: &i16| weight.checked_mul(hidden_unit as i16).is_some();
@@ -143,7 +150,8 @@ impl Weights {
     /// The contents of its file.
     pub fn encode(&self) -> Vec<u8> {
         let (width, output_buckets) = (self.shape.width as u16, self.shape.output_buckets as u16);
-        let layout = [VERSION, MIRRORED_PIECE_SQUARES, width, output_buckets];
+        let version = if self.relations.is_some() { VERSION } else { 2 };
+        let layout = [version, MIRRORED_PIECE_SQUARES, width, output_buckets];
         let units = [self.hidden_unit, self.output_unit, self.scale];
         let header = [&layout[..], &units, &self.wdl.half_won, &self.wdl.spread].concat();
         let layers = [&self.hidden_biases, &self.output_weights, &self.output_biases];
@@ -153,6 +161,11 @@ impl Weights {
         bytes.extend(self.shape.king_buckets.0);
         pack(&self.input_weights, &mut bytes);
         bytes.extend(layers.into_iter().flatten().flat_map(|weight| weight.to_le_bytes()));
+        if let Some(relations) = &self.relations {
+            bytes.extend(RELATIONS.to_le_bytes());
+            let layers = relations.layers();
+            bytes.extend(layers.into_iter().flatten().flat_map(|weight| weight.to_le_bytes()));
+        }
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
@@ -185,6 +198,20 @@ impl FieldReader<'_> {
     fn numbers<const N: usize>(&mut self) -> Result<[u16; N], NetworkError> {
         let numbers = self.weights(N)?;
         Ok(std::array::from_fn(|index| numbers[index].cast_unsigned()))
+    }
+
+    fn relations(&mut self) -> Result<RelationWeights, NetworkError> {
+        let [input_set] = self.numbers()?;
+        if input_set != RELATIONS {
+            return Err(NetworkError::TooNew("relation input set", input_set));
+        }
+        let [inputs, outputs, biases] = RelationWeights::LENGTHS;
+        let relations = RelationWeights {
+            input_weights: self.weights(inputs)?,
+            output_weights: self.weights(outputs)?,
+            output_biases: self.weights(biases)?,
+        };
+        require("largest output weight", relations.outputs_fit()).map(|()| relations)
     }
 
     fn weights(&mut self, count: usize) -> Result<Vec<i16>, NetworkError> {

@@ -22,19 +22,19 @@ fn load<C: Cpu>(cpu: C, block: &Block, vector: usize) -> Lanes<C> {
     Lanes::<C>::from_slice(cpu.simd(), &block.0[vector * lanes..][..lanes])
 }
 
-/// Sets `target` to `source`, or itself, plus the `added` rows minus the `removed`, in one pass.
+/// Sets `target` to `source` plus the `added` rows minus the `removed`, in one pass.
 #[inline(always)]
 pub fn combine<C: Cpu, const ADDED: usize, const REMOVED: usize>(
     cpu: C,
     target: &mut [Block],
-    source: Option<&[Block]>,
+    source: &[Block],
     added: [&[Block]; ADDED],
     removed: [&[Block]; REMOVED],
 ) {
     let lanes = Lanes::<C>::LEN;
     for (index, block) in target.iter_mut().enumerate() {
         for vector in 0..BLOCK / lanes {
-            let mut sum = load(cpu, source.map_or(block, |source| &source[index]), vector);
+            let mut sum = load(cpu, &source[index], vector);
             for row in added {
                 sum += load(cpu, &row[index], vector);
             }
@@ -43,6 +43,33 @@ pub fn combine<C: Cpu, const ADDED: usize, const REMOVED: usize>(
             }
             sum.store_slice(&mut block.0[vector * lanes..][..lanes]);
         }
+    }
+}
+
+/// Adds and removes any number of rows, then writes the result to both `sums` and `copy`. Each
+/// block stays in registers meanwhile.
+#[inline(always)]
+pub fn combine_many<C: Cpu>(
+    cpu: C,
+    sums: &mut [Block],
+    copy: &mut [Block],
+    added: &[&[Block]],
+    removed: &[&[Block]],
+) {
+    let lanes = Lanes::<C>::LEN;
+    for (index, (sum, copy)) in sums.iter_mut().zip(copy).enumerate() {
+        let mut block = *sum;
+        for (rows, sign) in [(added, true), (removed, false)] {
+            for row in rows {
+                for vector in 0..BLOCK / lanes {
+                    let (old, weights) =
+                        (load(cpu, &block, vector), load(cpu, &row[index], vector));
+                    let new = if sign { old + weights } else { old - weights };
+                    new.store_slice(&mut block.0[vector * lanes..][..lanes]);
+                }
+            }
+        }
+        (*sum, *copy) = (block, block);
     }
 }
 

@@ -1,22 +1,26 @@
-//! The evaluation: an NNUE, a quantised network whose one hidden layer is updated move by move.
+//! The evaluation: an NNUE, a quantised network whose one hidden layer is updated move by move,
+//! and a small network of relations that corrects it.
 
 mod accumulators;
-mod bare_king;
 mod drawish;
 mod file;
 pub mod inputs;
 mod kernels;
+mod mop_up;
 mod network;
 mod packing;
+pub mod relations;
 #[cfg(test)]
 mod tests;
 mod wdl;
 
 pub use accumulators::Evaluator;
-pub use bare_king::bare_king_score;
 pub use drawish::shrink_if_drawish;
 #[cfg(feature = "lab")]
 pub use file::{MAX_OUTPUT_BUCKETS, MAX_WIDTH};
 pub use file::{NetworkError, Shape, Weights};
-pub use network::Network;
+#[cfg(feature = "lab")]
+pub use mop_up::bare_king_score;
+pub use mop_up::mop_up_score;
+pub use network::{MAX_EVALUATION, Network};
 pub use wdl::WdlModel;

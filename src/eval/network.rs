@@ -10,8 +10,9 @@ use shakmaty::Square;
 use super::file::read_file;
 use super::inputs::{View, output_bucket};
 use super::kernels::{self, BLOCK, Block};
+use super::relations::RelationNetwork;
 use super::{NetworkError, Shape, WdlModel, Weights};
-use crate::board::Piece;
+use crate::board::{Board, Piece};
 use crate::cpu::Cpu;
 use crate::cpu::memory::HugeSlice;
 use crate::system::memory::can_map;
@@ -21,7 +22,7 @@ const EMBEDDED: &[u8] = include_bytes!(env!("JADOUBE_NETWORK"));
 const EMBEDDED_IS_VALID: &str = "the embedded network is valid";
 
 /// Evaluations stay well below the scores of proven wins.
-const MAX_EVALUATION: i64 = 15_000;
+pub const MAX_EVALUATION: i32 = 15_000;
 
 /// A network that is ready to evaluate with.
 pub struct Network {
@@ -35,6 +36,7 @@ pub struct Network {
     hidden_unit: i16,
     /// The score for each unit of the output sum, with 32 binary places.
     score_per_unit: i64,
+    relations: Option<RelationNetwork>,
     wdl: WdlModel,
     checksum: u32,
 }
@@ -85,6 +87,9 @@ impl Network {
             fill(input, row);
             input_checksum.update(bytemuck::cast_slice(row));
         }
+        for layer in weights.relations.iter().flat_map(|relations| relations.layers()) {
+            input_checksum.update(bytemuck::cast_slice(layer));
+        }
         let unit = i64::from(weights.hidden_unit);
         let sum_for_one = unit * unit * i64::from(weights.output_unit);
         Self {
@@ -100,6 +105,7 @@ impl Network {
                 .collect(),
             hidden_unit: weights.hidden_unit.cast_signed(),
             score_per_unit: (i64::from(weights.scale) << 32) / sum_for_one,
+            relations: weights.relations.as_ref().map(RelationNetwork::new),
             wdl: weights.wdl,
             checksum: input_checksum.finalize()
                 ^ crc32fast::hash(bytemuck::cast_slice(&weights.output_weights)),
@@ -144,7 +150,14 @@ impl Network {
         let sum = kernels::screlu_dot(cpu, neurons, weights, self.hidden_unit);
         let scaled =
             (i64::from(sum) + self.output_biases[bucket]).saturating_mul(self.score_per_unit);
-        (scaled / (1 << 32)).clamp(-MAX_EVALUATION, MAX_EVALUATION) as i32
+        (scaled / (1 << 32)).clamp((-MAX_EVALUATION).into(), MAX_EVALUATION.into()) as i32
+    }
+
+    /// `score`, the output for `board`, as the relation network corrects it.
+    #[inline(always)]
+    pub(super) fn refine(&self, cpu: impl Cpu, board: &Board, score: i32) -> i32 {
+        let Some(relations) = &self.relations else { return score };
+        (score + relations.adjustment(cpu, board, score)).clamp(-MAX_EVALUATION, MAX_EVALUATION)
     }
 }
 

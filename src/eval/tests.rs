@@ -4,6 +4,8 @@ use proptest::prelude::*;
 use shakmaty::{CastlingMode, Position};
 
 use super::inputs::{KingBuckets, View, output_bucket};
+use super::relations::RelationNetwork;
+use super::relations::tests::random_relations;
 use super::*;
 use crate::board::tests::{any_game, board};
 use crate::board::{Board, Move};
@@ -26,6 +28,7 @@ fn random_weights() -> Weights {
         hidden_biases: list(shape.width, 100),
         output_weights: list(16 * shape.width, 127),
         output_biases: list(8, 5000),
+        relations: None,
     }
 }
 
@@ -105,22 +108,41 @@ fn swapping_the_colours_keeps_the_movers_score() {
 
 #[test]
 fn a_file_reads_back_and_any_damage_is_named() {
-    let weights = random_weights();
+    let first = random_weights();
+    let weights = Weights { relations: Some(random_relations()), ..first.clone() };
     let bytes = weights.encode();
     assert_eq!(Weights::decode(&bytes).unwrap(), weights);
+    assert_eq!(Weights::decode(&first.encode()).unwrap(), first);
+    assert_eq!([first.encode()[8], bytes[8]], [2, 3], "the oldest version that can hold it");
 
     let error = |bytes: &[u8]| Weights::decode(bytes).unwrap_err().to_string();
     let changed =
-        |index: usize| [&bytes[..index], &[bytes[index] ^ 1], &bytes[index + 1..]].concat();
+        |index: usize| [&bytes[..index], &[bytes[index] ^ 7], &bytes[index + 1..]].concat();
     assert_eq!(error(b"hello"), "not a Jadoube network");
-    assert!(error(&changed(8)).contains("format version 3"));
+    assert!(error(&changed(8)).contains("format version 4"));
     for damaged in [&bytes[..9], &bytes[..40], &bytes[..bytes.len() - 1], &changed(1000)] {
         assert!(error(damaged).contains("damaged"));
     }
     assert!(
         error(&Weights { hidden_unit: 0, ..weights.clone() }.encode()).contains("quantisation")
     );
-    assert!(error(&Weights { hidden_unit: 999, ..weights }.encode()).contains("output weight"));
+    assert!(error(&Weights { hidden_unit: 999, ..first }.encode()).contains("output weight"));
+    let mut overflowing = weights;
+    overflowing.relations.as_mut().unwrap().output_weights[5] = 128;
+    assert!(error(&overflowing.encode()).contains("output weight"));
+}
+
+#[test]
+fn relations_change_the_score_and_the_checksum() {
+    let first = random_weights();
+    let both = Weights { relations: Some(random_relations()), ..first.clone() };
+    let [first, both] = [first, both].map(|weights| Arc::new(Network::new(&weights)));
+    assert_ne!(first.checksum(), both.checksum());
+    let board = Board::startpos();
+    let score = fresh_evaluation(&first, &board);
+    let adjustment = RelationNetwork::new(&random_relations()).adjustment(SCALAR, &board, score);
+    assert_ne!(adjustment, 0);
+    assert_eq!(fresh_evaluation(&both, &board), score + adjustment);
 }
 
 #[test]
@@ -178,12 +200,20 @@ fn a_hundred_centipawns_wins_half_of_the_games() {
 
 #[test]
 fn a_bare_king_is_driven_to_a_corner_where_it_can_be_mated() {
-    let score = |fen| bare_king_score(&board(fen));
+    let score = |fen| mop_up_score(&board(fen));
     assert!(score("7k/8/5K2/8/8/8/8/R7 w - - 0 1") > score("8/8/5K2/8/3k4/8/8/R7 w - - 0 1"));
     assert!(score("7k/8/5K2/8/8/8/8/1NB5 w - - 0 1") > score("k7/8/2K5/8/8/8/8/1NB5 w - - 0 1"));
     assert!(score("7k/8/5K2/8/8/8/8/R7 b - - 0 1").unwrap() < 0);
     assert_eq!(score("7k/8/5K2/8/8/8/8/NN6 w - - 0 1"), None);
     assert_eq!(score("7k/7p/5K2/8/8/8/8/R7 w - - 0 1"), None);
+}
+
+#[test]
+fn a_lone_defender_is_hunted_only_by_a_crushing_lead() {
+    let score = |fen| mop_up_score(&board(fen));
+    assert!(score("7k/6r1/5K2/8/8/8/8/1Q6 w - - 0 1") > score("8/8/5K2/8/3k4/3r4/8/1Q6 w - - 0 1"));
+    assert!(score("7k/6r1/5K2/8/8/8/8/1Q6 b - - 0 1").unwrap() < 0);
+    assert_eq!(score("7k/6r1/5K2/8/8/8/8/RB6 w - - 0 1"), None);
 }
 
 #[test]

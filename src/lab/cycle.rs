@@ -180,6 +180,9 @@ impl Cycle<'_> {
         if samples.is_empty() {
             return Err(LabError::NoGames);
         }
+        if held_out.is_empty() {
+            (self.monitor.warn)("too few games to hold any out: the losses say nothing".into());
+        }
         let model = Model::grown_from(old, self.settings.shape(&old.shape, positions));
         let mut trainer = Trainer::new(model, Factoriser::Neighbours);
         let quota = Quota::Count(samples.len() as u64 * u64::from(self.settings.passes));

@@ -139,14 +139,21 @@ impl Folder {
     }
 }
 
+/// Decided by the game itself, so that no generation ever trains on it.
+pub(super) fn is_held_out(game: &PlayedGame) -> bool {
+    game.start.key().is_multiple_of(HELD_OUT_ONE_IN)
+}
+
 /// The samples of `files` to train on, and those that are held out.
 pub(super) fn samples_of(files: &[CountedFile], lambda: f32) -> Result<(Vec<Sample>, Vec<Sample>)> {
     let read = |counted: &CountedFile| {
         let (mut samples, mut held_out) = (Vec::new(), Vec::new());
         counted.file.read(|game| {
-            // By the game itself, so that no generation ever trains on it.
-            let held = game.start.key().is_multiple_of(HELD_OUT_ONE_IN);
-            add_samples(&game, lambda, if held { &mut held_out } else { &mut samples });
+            add_samples(
+                &game,
+                lambda,
+                if is_held_out(&game) { &mut held_out } else { &mut samples },
+            );
         })?;
         Ok((samples, held_out))
     };

@@ -16,6 +16,7 @@ mod openings;
 mod player;
 mod recipe;
 mod referee;
+mod relations;
 mod sample_file;
 mod samples;
 mod selfplay;
@@ -37,6 +38,7 @@ pub use monitor::Monitor;
 pub use networks::{EMBEDDED, load_network, save_network};
 pub use openings::OpeningSet;
 pub use recipe::{Workbench, load_recipe};
+pub use relations::RelationTraining;
 pub use samples::TargetMix;
 pub use selfplay::SelfPlay;
 #[cfg(feature = "tune")]

@@ -50,6 +50,7 @@ fn material_counter(width: usize) -> Weights {
         hidden_biases: vec![HIDDEN_UNIT as i16 / 2; width],
         output_weights: [vec![21; width], vec![-21; width]].concat(),
         output_biases: vec![0],
+        relations: None,
     }
 }
 

@@ -15,7 +15,7 @@ pub(super) const SCALE: f32 = 400.0;
 pub(super) const MAX_PIECES: usize = 32;
 
 /// A search's score also holds along its PV. This far, it still rests on some search.
-const INHERITED_PLIES: usize = 2;
+pub(super) const INHERITED_PLIES: usize = 2;
 
 #[inline(always)]
 pub(super) fn sigmoid(logit: f32) -> f32 {
@@ -110,22 +110,24 @@ impl Sample {
     }
 }
 
-/// Visits the game's quiet positions. The network is never asked about a position in check or with
-/// a bare king, and captures are the search's business.
+/// Visits the game's quiet positions, each with its label and the plies since that label's search.
+/// The network is never asked about a position in check or with a bare king, and captures are the
+/// search's business.
 pub(super) fn for_each_sample(
     game: &PlayedGame,
     lambda: f32,
-    mut visit: impl FnMut(&Board, Label),
+    mut visit: impl FnMut(&Board, Label, usize),
 ) {
-    let (mut board, mut keys) = (game.start, Vec::new());
+    let (mut board, mut keys, mut inherited) = (game.start, Vec::new(), 0);
     for (played, label) in game.moves.iter().zip(labels(game, lambda)) {
         if !board.is_legal(SCALAR, played.mv) {
             return;
         }
+        inherited = if played.score.is_some() { 0 } else { inherited + 1 };
         let quiet = !board.in_check() && !played.mv.is_noisy();
         let usable = bare_king_score(&board).is_none() && board.occupied().count() <= MAX_PIECES;
         if let Some(label) = label.filter(|_| quiet && usable && !keys.contains(&board.key())) {
-            visit(&board, label);
+            visit(&board, label, inherited);
         }
         keys.push(board.key());
         board = board.play(SCALAR, played.mv);
@@ -137,7 +139,7 @@ pub(super) fn for_each_sample(
 
 /// Adds the game's quiet positions to `samples`.
 pub(super) fn add_samples(game: &PlayedGame, lambda: f32, samples: &mut Vec<Sample>) {
-    for_each_sample(game, lambda, |board, label| samples.push(Sample::new(board, label)));
+    for_each_sample(game, lambda, |board, label, _| samples.push(Sample::new(board, label)));
 }
 
 /// The label before each move; none where a mate has been seen. Later scores fade by `lambda` with

@@ -147,8 +147,9 @@ fn the_loop_resumes_without_playing_its_games_again() {
         },
     };
     let generation = || {
-        let mut cycle =
-            Cycle { folder: Folder::open(root.path()).unwrap(), settings, monitor: SILENT };
+        // So few games may have none that is held out.
+        let monitor = Monitor { warn: &|text| assert!(text.contains("hold any out")), ..SILENT };
+        let mut cycle = Cycle { folder: Folder::open(root.path()).unwrap(), settings, monitor };
         let (number, mut weights) = cycle.resume(None).unwrap();
         with_threads(2, || cycle.advance(number, &mut weights, &OpeningSet::default()))
             .unwrap()
@@ -164,6 +165,29 @@ fn the_loop_resumes_without_playing_its_games_again() {
 
     let second = generation();
     assert!(second.generation == 2 && second.totals.positions >= first.totals.positions + 1500);
+}
+
+#[test]
+fn relations_learn_what_piece_values_miss_and_go_on_from_there() {
+    let root = tempfile::tempdir().unwrap();
+    let mut folder = Folder::open(root.path()).unwrap();
+    let mix = TargetMix { future: 0.3, result: 0.0 };
+    let training =
+        RelationTraining { mix, lambda: 0.5, passes: 6, rate: 0.005, decay: 0.25, gain: 1.0 };
+    let first = networks::piece_values();
+    assert!(matches!(training.run(first.clone(), &mut folder, SILENT), Err(LabError::NoGames)));
+
+    let (teacher, openings) = (Network::embedded(), OpeningSet::default());
+    let play = SelfPlay { seed: 1, ..SelfPlay::new(teacher, 1, 3, &openings) };
+    let games = folder.games_path();
+    with_threads(2, || play.store(&games, 25_000, SILENT)).unwrap().unwrap();
+    let (both, losses) = training.run(first.clone(), &mut folder, SILENT).unwrap();
+    assert!(losses.after < 0.9 * losses.before, "{losses}");
+    assert_eq!(Weights { relations: None, ..both.clone() }, first);
+
+    let (_, later) =
+        RelationTraining { passes: 1, ..training }.run(both, &mut folder, SILENT).unwrap();
+    assert!(later.before < (losses.before + losses.after) / 2.0, "{losses}; {later}");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::{Duration, Instant};
 
-const PONDERING: u64 = u64::MAX;
+const NOT_YET: u64 = u64::MAX;
 
 /// One thread's counts, on cache lines that no other thread writes.
 #[derive(Default)]
@@ -12,13 +12,15 @@ const PONDERING: u64 = u64::MAX;
 struct Counters {
     nodes: AtomicU64,
     tablebase_hits: AtomicU64,
+    wants_to_stop: AtomicBool,
 }
 
 /// Stops one search, starts its clock, and counts its work.
 pub struct Control {
-    stopped: AtomicBool,
     created: Instant,
-    /// Microseconds from `created` until our clock began to run, or `PONDERING`.
+    /// Microseconds from `created` until it was stopped, or `NOT_YET`.
+    stopped_at: AtomicU64,
+    /// Microseconds from `created` until our clock began to run, or `NOT_YET`.
     clock_start: AtomicU64,
     threads: Box<[Counters]>,
 }
@@ -33,22 +35,29 @@ impl Control {
     /// [`ponder_hit`](Self::ponder_hit).
     pub fn started_at(start: Instant, threads: usize, pondering: bool) -> Self {
         Self {
-            stopped: AtomicBool::new(false),
+            stopped_at: AtomicU64::new(NOT_YET),
             created: start,
-            clock_start: AtomicU64::new(if pondering { PONDERING } else { 0 }),
+            clock_start: AtomicU64::new(if pondering { NOT_YET } else { 0 }),
             threads: (0..threads).map(|_| Counters::default()).collect(),
         }
     }
 
     /// Makes every thread return. The search calls it too, on reaching a limit.
     pub fn stop(&self) {
-        self.stopped.store(true, Relaxed);
+        self.stopped_at.fetch_min(self.elapsed().as_micros() as u64, Relaxed);
+    }
+
+    /// Records whether one thread would stop now, and says whether half of all would.
+    pub fn vote_to_stop(&self, thread: usize, wants_to_stop: bool) -> bool {
+        self.threads[thread].wants_to_stop.store(wants_to_stop, Relaxed);
+        let votes = self.threads.iter().filter(|thread| thread.wants_to_stop.load(Relaxed));
+        wants_to_stop && 2 * votes.count() >= self.threads.len()
     }
 
     /// Whether the search should end.
     #[inline(always)]
     pub fn is_stopped(&self) -> bool {
-        self.stopped.load(Relaxed)
+        self.stopped_at.load(Relaxed) != NOT_YET
     }
 
     /// Starts the clock of a pondering search.
@@ -64,7 +73,14 @@ impl Control {
     /// The time that our clock has run; `None` while pondering.
     pub fn time_on_clock(&self) -> Option<Duration> {
         let start = self.clock_start.load(Relaxed);
-        (start != PONDERING).then(|| self.elapsed().saturating_sub(Duration::from_micros(start)))
+        (start != NOT_YET).then(|| self.elapsed().saturating_sub(Duration::from_micros(start)))
+    }
+
+    /// The time that our clock had run when the search was stopped, if both have happened.
+    pub fn time_taken(&self) -> Option<Duration> {
+        let (start, end) = (self.clock_start.load(Relaxed), self.stopped_at.load(Relaxed));
+        (start != NOT_YET && end != NOT_YET)
+            .then(|| Duration::from_micros(end.saturating_sub(start)))
     }
 
     /// The nodes of all threads. It lags a little while they run.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::correction::Corrections;
 use super::{Bound, Control, Score, TimeLimits, TranspositionTable, Tunables};
 use crate::board::{Board, Move};
 use crate::cpu::{Level, SCALAR};
@@ -28,6 +29,8 @@ pub struct Job {
     pub network: Arc<Network>,
     /// The TT. Its owner calls [`TranspositionTable::advance_age`] before each search.
     pub table: Arc<TranspositionTable>,
+    /// Correction histories for all threads. Without them, each uses its own.
+    pub corrections: Option<Arc<Corrections>>,
     /// Whether the table comes from a file, so that the search goes on where the saved one ended.
     pub resumed: bool,
     /// The link to the running threads, new for each search.
@@ -51,6 +54,7 @@ impl Job {
             probing: None,
             network,
             table,
+            corrections: None,
             resumed: false,
             control: Arc::new(Control::new(1)),
             level: Level::current(),

@@ -77,6 +77,17 @@ pub fn is_mate(score: Score) -> bool {
     score.abs() > TABLEBASE_WIN
 }
 
+/// The score `percent` of the way from `beta` to `score`. A shallow search overshoots, so its
+/// cutoffs are trusted only in part. Proofs are trusted whole.
+#[inline(always)]
+pub(super) fn towards(beta: Score, score: Score, percent: i32) -> Score {
+    if is_decisive(score) || is_decisive(beta) {
+        score
+    } else {
+        beta + (score - beta) * percent / 100
+    }
+}
+
 /// The moves until mate, negative when the mover is mated.
 pub fn moves_to_mate(score: Score) -> Option<i32> {
     is_mate(score).then(|| (MATE - score.abs() + 1) / 2 * score.signum())

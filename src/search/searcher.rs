@@ -7,7 +7,8 @@ use super::depth::MAX_PLY;
 use super::job::{Job, SearchProgress, SearchResult};
 use super::ordering::Histories;
 use super::repetition::Trail;
-use super::root::RootMoves;
+use super::root::{FortressWatch, RootMoves};
+use super::score::Score;
 use super::thread::{Frame, POLL_INTERVAL, Pv, SearchThread};
 use crate::cpu::dispatch;
 use crate::cpu::memory::HugeSlice;
@@ -15,7 +16,10 @@ use crate::eval::Evaluator;
 
 /// One thread's memory. It needs a stack of [`STACK_BYTES`](super::STACK_BYTES).
 pub struct Searcher {
-    experience: HugeSlice<(Histories, Corrections)>,
+    histories: HugeSlice<Histories>,
+    corrections: Arc<Corrections>,
+    /// The score of the last search.
+    last_score: Option<Score>,
     pv_table: Vec<Pv>,
     evaluator: Option<Evaluator>,
 }
@@ -30,7 +34,9 @@ impl Searcher {
     /// A searcher that has learned nothing.
     pub fn new() -> Self {
         Self {
-            experience: HugeSlice::small(1),
+            histories: HugeSlice::small(1),
+            corrections: bytemuck::zeroed_box::<Corrections>().into(),
+            last_score: None,
             pv_table: vec![Pv::new(); MAX_PLY + 1],
             evaluator: None,
         }
@@ -38,16 +44,23 @@ impl Searcher {
 
     /// Forgets what earlier searches taught it.
     pub fn clear(&mut self) {
-        bytemuck::fill_zeroes(&mut self.experience);
+        bytemuck::fill_zeroes(&mut self.histories);
+        self.clear_corrections();
     }
 
     /// Forgets only where the network was wrong, which does not carry over to another game.
     pub fn clear_corrections(&mut self) {
-        bytemuck::write_zeroes(&mut self.experience[0].1);
+        self.corrections.clear();
+        self.last_score = None;
     }
 
-    /// Searches until the job's budget is spent or it is stopped. Thread 0 decides when that is,
-    /// and stops the others.
+    /// Lets every thread that runs `job` use this searcher's corrections.
+    pub fn share_corrections(&self, job: &mut Job) {
+        job.corrections = Some(Arc::clone(&self.corrections));
+    }
+
+    /// Searches until the job's budget is spent or it is stopped. Thread 0 stops the others
+    /// when it ends.
     pub fn run(
         &mut self,
         job: &Job,
@@ -57,7 +70,6 @@ impl Searcher {
         self.evaluator.take_if(|evaluator| !Arc::ptr_eq(evaluator.network(), &job.network));
         let evaluator =
             self.evaluator.get_or_insert_with(|| Evaluator::new(Arc::clone(&job.network)));
-        let (histories, corrections) = &mut self.experience[0];
         dispatch!(job.level, cpu => SearchThread {
             cpu,
             job,
@@ -65,13 +77,16 @@ impl Searcher {
             tune: job.tunables,
             thread,
             report,
-            histories,
-            corrections,
+            histories: &mut self.histories[0],
+            corrections: job.corrections.as_ref().unwrap_or(&self.corrections),
             pv_table: &mut self.pv_table,
             evaluator,
             trail: Trail::new(&job.earlier_keys, &job.board),
             frames: [Frame::BLANK; _],
             root: RootMoves::new(job),
+            optimism: 0,
+ assured: 0,
+ fortress: FortressWatch::new(),
             ply: 0,
             seldepth: 0,
             null_move_from: 0,
@@ -80,6 +95,6 @@ impl Searcher {
             next_poll: POLL_INTERVAL,
             stopped: false,
         }
-        .deepen())
+        .deepen(&mut self.last_score))
     }
 }

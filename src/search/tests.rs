@@ -98,6 +98,22 @@ fn contempt_is_the_price_of_a_draw_for_either_side() {
 }
 
 #[test]
+fn no_contempt_passes_for_a_mate() {
+    for contempt in [-131_070, 131_070] {
+        let line = &run(&Job { contempt, ..job(board("4k3/8/8/8/8/8/4P3/4K3 w - - 0 1"), 8) })[0];
+        assert!(line.depth == 8 && !score::is_decisive(line.score), "{line:?}");
+    }
+}
+
+#[test]
+fn half_of_the_threads_end_a_search() {
+    let control = Control::new(4);
+    let votes = [(0, true), (0, false), (1, true), (3, true)];
+    let ends = votes.map(|(thread, wants_to_stop)| control.vote_to_stop(thread, wants_to_stop));
+    assert_eq!(ends, [false, false, false, true]);
+}
+
+#[test]
 fn the_vote_follows_a_proof_and_otherwise_the_majority() {
     let result = |bits, score| {
         let pv = vec![Move::from_bits(bits)];

@@ -5,6 +5,7 @@ mod common;
 
 mod book;
 mod clock;
+mod endings;
 #[cfg(unix)]
 mod leftovers;
 mod replay;

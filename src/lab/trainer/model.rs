@@ -171,6 +171,7 @@ impl Model {
             hidden_biases: self.hidden_biases.quantised(HIDDEN_UNIT),
             output_weights: self.outputs.quantised(OUTPUT_UNIT),
             output_biases: output_biases.into_iter().step_by(TILE).collect(),
+            relations: None,
         }
     }
 }

@@ -6,7 +6,7 @@ use super::state::{Node, Step};
 use crate::board::Board;
 use crate::cpu::Cpu;
 use crate::search::depth::MAX_PLY;
-use crate::search::score;
+use crate::search::score::{self, Score};
 use crate::search::thread::SearchThread;
 
 impl<C: Cpu> SearchThread<'_, C> {
@@ -20,6 +20,11 @@ impl<C: Cpu> SearchThread<'_, C> {
         if self.is_drawn(board) || self.ply >= MAX_PLY {
             return Break(draw);
         }
+        // A point either way, so that the search does not settle on the first repetition it sees.
+        let draw = draw + (self.nodes & 2) as Score - 1;
+        if self.trail.is_repetition(board) {
+            return Break(draw);
+        }
         if node.alpha < draw && self.trail.can_repeat(board) {
             node.alpha = draw;
             if draw >= node.beta {
@@ -31,9 +36,7 @@ impl<C: Cpu> SearchThread<'_, C> {
 
     #[inline(always)]
     fn is_drawn(&self, board: &Board) -> bool {
-        (board.halfmove_clock() >= 100 && !is_checkmate(board))
-            || board.is_insufficient_material()
-            || self.trail.is_repetition(board)
+        (board.halfmove_clock() >= 100 && !is_checkmate(board)) || board.is_insufficient_material()
     }
 
     /// No line from here can beat a mate that is already shorter.

@@ -3,10 +3,13 @@
 use super::state::Node;
 use crate::board::Board;
 use crate::cpu::Cpu;
-use crate::eval::{bare_king_score, shrink_if_drawish};
+use crate::eval::{MAX_EVALUATION, mop_up_score, shrink_if_drawish};
 use crate::search::score::{self, Bound, MAX_UNPROVEN, Score};
 use crate::search::thread::SearchThread;
 use crate::search::tt::TtEntry;
+
+/// A larger change is material changing hands, and says no more.
+const MAX_IMPROVEMENT: Score = 600;
 
 impl<C: Cpu> SearchThread<'_, C> {
     /// Fills in the node's evaluations.
@@ -20,17 +23,32 @@ impl<C: Cpu> SearchThread<'_, C> {
                 if node.tt.bound == Bound::None {
                     let entry =
                         TtEntry { eval: node.raw_eval, tt_pv: node.tt_pv, ..TtEntry::UNKNOWN };
-                    self.tt.store(node.board.key(), entry);
+                    self.tt.store(node.tt_key, entry);
                 }
             }
-            let (eval, correction) = self.corrected(node.board, node.raw_eval);
+            let correction = self.corrections.get(&self.tune, node.board, &node.recent);
+            node.eval = (self.in_context(node.board, node.raw_eval) + correction)
+                .clamp(-MAX_UNPROVEN, MAX_UNPROVEN);
+            node.doubt = correction.abs();
             let TtEntry { score, bound, .. } = node.tt;
-            let informed = bound.settles(score, eval) && !score::is_decisive(score);
-            (node.eval, node.doubt) = (eval, correction.abs());
-            node.estimate = if informed { score } else { eval };
+            let informed = bound.settles(score, node.eval) && !score::is_decisive(score);
+            node.estimate = if informed { score } else { node.eval };
         }
         self.frame(0).eval = node.eval;
-        node.improving = self.is_improving(node);
+        node.improvement = self.improvement(node);
+    }
+
+    /// The same for quiescence. No evaluation reaches a window of proven scores, so there the
+    /// nearest that one could be is as good.
+    #[inline(always)]
+    pub(super) fn evaluate_if_needed(&mut self, node: &mut Node) {
+        if score::is_win(node.alpha) || score::is_loss(node.beta) {
+            node.raw_eval = node.tt.eval;
+            node.eval = MAX_EVALUATION * node.beta.signum();
+            node.estimate = node.eval;
+        } else {
+            self.evaluate(node);
+        }
     }
 
     /// The singular test searches a node again, and its frame is still there.
@@ -38,31 +56,36 @@ impl<C: Cpu> SearchThread<'_, C> {
     pub(super) fn recall_evaluation(&mut self, node: &mut Node) {
         (node.eval, node.estimate) = (self.frame(0).eval, self.frame(0).eval);
         node.tt_pv = self.frame(0).tt_pv;
-        node.improving = self.is_improving(node);
+        node.improvement = self.improvement(node);
     }
 
     #[inline(always)]
-    fn is_improving(&mut self, node: &Node) -> bool {
+    fn improvement(&mut self, node: &Node) -> Score {
         let last = self.frame(-2).eval;
         let earlier = if last == score::NONE { self.frame(-4).eval } else { last };
-        !node.board.in_check() && (earlier == score::NONE || node.eval > earlier)
+        match (node.board.in_check(), earlier) {
+            (true, _) => 0,
+            // With nothing to compare with, prune as warily as if it had improved.
+            (false, score::NONE) => 1,
+            _ => (node.eval - earlier).clamp(-MAX_IMPROVEMENT, MAX_IMPROVEMENT),
+        }
     }
 
     /// The position's own evaluation, which does not depend on the path to it.
     #[inline(always)]
     pub fn raw_evaluation(&mut self, board: &Board) -> Score {
-        match bare_king_score(board) {
+        match mop_up_score(board) {
             Some(score) => score,
             None => shrink_if_drawish(board, self.evaluator.evaluate(self.cpu, board)),
         }
     }
 
-    /// `raw`, fading as the fifty-move rule nears, plus the correction; and that correction.
+    /// `raw`, leaning towards the side that leads at the root, and fading as the fifty-move rule
+    /// nears. Optimism grows with the pieces, so the leader keeps them on and the other trades.
     #[inline(always)]
-    pub(super) fn corrected(&mut self, board: &Board, raw: Score) -> (Score, Score) {
-        let recent = self.recent(0);
-        let correction = self.corrections.get(&self.tune, board, &recent);
-        let faded = raw * (256 - board.halfmove_clock().min(100) as Score) / 256;
-        ((faded + correction).clamp(-MAX_UNPROVEN, MAX_UNPROVEN), correction)
+    fn in_context(&self, board: &Board, raw: Score) -> Score {
+        let optimism = self.for_mover(self.optimism) * board.occupied().count() as Score / 32;
+        let fade = self.tune.fifty_move_fade() * board.halfmove_clock().min(100) as Score;
+        (raw + optimism) * (1024 - fade) / 1024
     }
 }

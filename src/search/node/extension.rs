@@ -2,47 +2,57 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::state::{Node, NodeType, Request, Step};
-use crate::board::Move;
+use super::state::{Node, NodeType, Request, Step, Trial};
 use crate::cpu::Cpu;
-use crate::search::score::is_decisive;
+use crate::search::score::{self, Bound, Score, is_decisive};
 use crate::search::thread::SearchThread;
-use crate::search::tt::TtEntry;
-
-const SINGULAR_DEPTH: i32 = 5;
 
 impl<C: Cpu> SearchThread<'_, C> {
-    /// The plies to add to `mv`, or to take from it. Ends the node if several moves beat beta.
+    /// The plies to add to a move, or to take from it. Ends the node if several moves beat beta.
     #[inline(always)]
-    pub(super) fn extension(&mut self, node: &Node, mv: Move) -> Step<i32> {
-        let TtEntry { score: known, depth, bound, .. } = node.tt;
-        let trusted = bound.is_lower() && depth >= node.depth - 3 && !is_decisive(known);
+    pub(super) fn extension(&mut self, node: &Node, trial: &Trial) -> Step<i32> {
         // The limit on the ply keeps extensions from feeding on each other for ever.
-        let in_reach = !node.is_root && self.ply < 2 * self.root.depth as usize;
-        let deep = node.depth >= SINGULAR_DEPTH + i32::from(node.tt_pv);
-        if mv != node.tt.mv || !deep || !trusted || !in_reach {
-            return Continue(0);
-        }
+        let extensible =
+            trial.mv == node.tt.mv && !node.is_root && self.ply < 2 * self.root.depth as usize;
+        if extensible && node.may_be_singular() { self.singular_test(node) } else { Continue(0) }
+    }
 
-        let caution = 1 + i32::from(node.tt_pv && !node.is_pv());
-        let target = known - node.depth * self.tune.singular_margin() * caution / 16;
+    /// Searches the node without its TT move, to see how far the others fall short of it.
+    #[inline(always)]
+    fn singular_test(&mut self, node: &Node) -> Step<i32> {
+        let (tune, tt) = (&self.tune, node.tt);
+        let margin = if tt.bound == Bound::Exact {
+            tune.singular_exact_margin()
+        } else {
+            tune.singular_margin()
+        };
+        let caution = tune.singular_margin() * i32::from(node.tt_pv && !node.is_pv());
+        let target = tt.score - node.depth * (margin + caution) / 16;
         let kind = if node.kind == NodeType::Cut { NodeType::Cut } else { NodeType::All };
         let request =
-            Request { excluded: mv, ..Request::probe((node.depth - 1) / 2, target, kind) };
+            Request { excluded: tt.mv, ..Request::probe((node.depth - 1) / 2, target, kind) };
         let rival = self.search(node.board, request);
         self.unless_stopped()?;
 
         if rival < target {
-            let lead = if node.is_pv() { 0 } else { target - rival };
-            let double = lead > self.tune.double_extension_margin();
-            let triple = lead > self.tune.triple_extension_margin() && !mv.is_noisy();
-            Continue(1 + i32::from(double) + i32::from(triple))
+            Continue(self.singular_extension(node, target - rival))
         } else if rival >= node.beta && !is_decisive(rival) {
-            Break(rival)
-        } else if known >= node.beta || node.kind == NodeType::Cut {
+            // Multi-cut: a second move beats beta too.
+            Break(score::towards(node.beta, rival, self.tune.multi_cut_trust_percent()))
+        } else if tt.score >= node.beta || node.kind == NodeType::Cut {
             Continue(-2)
         } else {
             Continue(0)
         }
+    }
+
+    /// One, two or three plies, by the TT move's `lead` over the margin.
+    #[inline(always)]
+    fn singular_extension(&self, node: &Node, lead: Score) -> i32 {
+        let tune = &self.tune;
+        let lead = lead - tune.extension_pv_margin() * i32::from(node.is_pv());
+        let double = lead > tune.double_extension_margin();
+        let triple = lead > tune.triple_extension_margin() && !node.tt.mv.is_noisy();
+        1 + i32::from(double) + i32::from(triple)
     }
 }

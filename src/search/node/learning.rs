@@ -1,9 +1,13 @@
 //! The end of a node: its score, and what the histories and the TT learn from it.
 
 use super::state::{Node, NodeType, Tally};
+use crate::board::Move;
 use crate::cpu::Cpu;
 use crate::search::score::{self, Bound, Score, is_decisive};
-use crate::search::thread::SearchThread;
+use crate::search::thread::{HistorySlot, SearchThread};
+
+/// A move that came this early in its parent's order was expected to hold.
+const EARLY_MOVES: i32 = 3;
 
 impl<C: Cpu> SearchThread<'_, C> {
     /// The node's score, once its moves have been searched.
@@ -51,61 +55,98 @@ impl<C: Cpu> SearchThread<'_, C> {
     }
 
     #[inline(always)]
-    pub(super) fn bonus(&self, depth: i32) -> i32 {
+    fn bonus(&self, depth: i32) -> i32 {
         (self.tune.bonus_per_depth() * (2 * depth - 1) / 2).min(self.tune.bonus_max())
     }
 
     /// Rewards the best move, and penalises those that were tried before it in vain.
     #[inline(always)]
     fn reward_best_move(&mut self, node: &Node, tally: &Tally) {
-        let (board, best, attacked) = (node.board, tally.best_move, tally.threats.all);
-        let bonus = self.bonus(node.depth);
-        let malus =
-            (self.tune.malus_per_depth() * (2 * node.depth - 1) / 2).min(self.tune.malus_max());
-        if best.is_noisy() {
-            self.histories.reward_noisy(board, best, bonus);
-        } else {
-            self.histories.reward_quiet(board, best, attacked, &node.recent, bonus);
+        let (best, tune) = (tally.best_move, self.tune);
+        let first_malus = (tune.malus_per_depth() * (2 * node.depth - 1) / 2).min(tune.malus_max());
+        if !best.is_noisy() {
+            self.frame(0).killer = best;
         }
+        self.reward_move(node, best, self.bonus(node.depth));
+        let mut malus = first_malus;
         for &failure in &tally.failures {
-            if failure.is_noisy() {
-                self.histories.reward_noisy(board, failure, -malus);
-            } else if !best.is_noisy() {
-                self.histories.reward_quiet(board, failure, attacked, &node.recent, -malus);
+            if failure.is_noisy() || !best.is_noisy() {
+                self.reward_move(node, failure, -malus);
+                // Less was expected of each later move.
+                malus -= malus * tune.malus_fade() / 64;
             }
         }
-        self.penalise_last_move(1, malus / 2);
+        self.penalise_last_move(1, first_malus / 2);
+    }
+
+    /// Rewards one of the node's moves in every history that it has.
+    #[inline(always)]
+    fn reward_move(&mut self, node: &Node, mv: Move, bonus: i32) {
+        let (tune, histories) = (&self.tune, &mut *self.histories);
+        match HistorySlot::of(node.board, mv, node.threats.all) {
+            HistorySlot::Quiet(from_to, piece_to) => {
+                histories.reward_butterfly(tune, from_to, bonus);
+                histories.reward_continuations(tune, piece_to, &node.recent, bonus);
+                histories.reward_pawn_history(tune, node.board, mv, bonus);
+            }
+            HistorySlot::Noisy(capture) => histories.reward_capture(tune, capture, bonus),
+            HistorySlot::None => {}
+        }
+    }
+
+    /// A cutoff from the TT teaches what its search would have.
+    #[inline(always)]
+    pub(super) fn learn_from_tt_cutoff(&mut self, node: &mut Node) {
+        let (board, mv, bonus) = (node.board, node.tt.mv, self.bonus(node.depth));
+        let ours = board.by_color(board.turn()).contains(mv.from());
+        if node.has_quiet_tt_move() && ours && self.frame(-1).move_count <= EARLY_MOVES {
+            self.reward_move(node, mv, bonus * self.tune.table_cutoff_bonus_percent() / 100);
+        }
+        self.penalise_last_move(EARLY_MOVES, bonus);
     }
 
     /// The opponent's last move is refuted. That is news if it was among its first `choices`.
     #[inline(always)]
-    pub(super) fn penalise_last_move(&mut self, choices: i32, malus: i32) {
+    fn penalise_last_move(&mut self, choices: i32, malus: i32) {
         let (parent, before) = (*self.frame(-1), self.recent(-1));
-        if parent.from_to.is_some() && parent.move_count <= choices {
-            self.histories.reward_continuations(parent.piece_to, &before, -malus);
+        if let HistorySlot::Quiet(_, piece_to) = parent.played.slot
+            && parent.move_count <= choices
+        {
+            self.histories.reward_continuations(&self.tune, piece_to, &before, -malus);
         }
     }
 
     /// The move just played was reduced, and has beaten alpha at `depth` all the same.
     #[inline(always)]
     pub(super) fn reward_late_move(&mut self, node: &Node, depth: i32) {
-        let (piece_to, bonus) =
-            (self.frame(-1).piece_to, self.tune.late_move_bonus() * depth.min(8));
-        self.histories.reward_continuations(piece_to, &node.recent, bonus);
+        if let HistorySlot::Quiet(_, piece_to) = self.frame(-1).played.slot {
+            let bonus = self.tune.late_move_bonus() * depth.min(8);
+            self.histories.reward_continuations(&self.tune, piece_to, &node.recent, bonus);
+        }
     }
 
     /// No move beat alpha, so the opponent's last move was good: the more so if that is news.
     #[inline(always)]
     fn reward_refutation(&mut self, node: &Node, score: Score) {
         let (parent, before) = (*self.frame(-1), self.recent(-1));
-        let Some(from_to) = parent.from_to else { return };
+        let (tune, far) = (&self.tune, self.tune.fail_low_surprise());
         let surprises = i32::from(node.kind != NodeType::All)
             + i32::from(parent.move_count > 8)
-            + i32::from(!node.board.in_check() && score <= node.eval - 100)
-            + i32::from(parent.eval != score::NONE && score <= -parent.eval - 80);
-        let bonus = self.bonus(node.depth) * surprises * self.tune.fail_low_bonus_percent() / 100;
-        self.histories.reward_butterfly(from_to, bonus / 2);
-        self.histories.reward_continuations(parent.piece_to, &before, bonus);
+            + i32::from(!node.board.in_check() && score <= node.eval - far)
+            + i32::from(parent.eval != score::NONE && score <= -parent.eval - far);
+        match parent.played.slot {
+            _ if surprises == 0 => {}
+            HistorySlot::Quiet(from_to, piece_to) => {
+                let bonus =
+                    self.bonus(node.depth) * surprises * tune.fail_low_bonus_percent() / 100;
+                self.histories.reward_butterfly(tune, from_to, bonus / 2);
+                self.histories.reward_continuations(tune, piece_to, &before, bonus);
+            }
+            HistorySlot::Noisy(capture) => {
+                self.histories.reward_capture(tune, capture, tune.fail_low_capture_bonus())
+            }
+            HistorySlot::None => {}
+        }
     }
 
     /// A capture's gain is no fault of the evaluation, and a bound may not tell the error's sign.
@@ -113,13 +154,8 @@ impl<C: Cpu> SearchThread<'_, C> {
     fn learn_correction(&mut self, node: &Node, tally: &Tally, score: Score, bound: Bound) {
         if !node.board.in_check() && !tally.best_move.is_noisy() && bound.settles(score, node.eval)
         {
-            self.corrections.learn(
-                &self.tune,
-                node.board,
-                &node.recent,
-                score - node.eval,
-                node.depth,
-            );
+            let bonus = (score - node.eval) * node.depth * self.tune.correction_rate() / 16;
+            self.corrections.learn(node.board, &node.recent, bonus);
         }
     }
 }

@@ -1,27 +1,29 @@
 //! Trying a node's moves: principal variation search (PVS).
 
+use std::mem::MaybeUninit;
 use std::ops::ControlFlow::Continue;
 
 use arrayvec::ArrayVec;
 
 use super::state::{Node, NodeType, Request, Step, Tally, Trial};
-use crate::board::{Board, Move, Threats};
+use crate::board::{Board, Move};
 use crate::cpu::Cpu;
 use crate::search::depth::PLY;
 use crate::search::job::SearchProgress;
-use crate::search::ordering::{FromTo, Guide, MoveBuffer, MovePicker, PieceTo};
+use crate::search::ordering::{Guide, MoveBuffer, MovePicker};
 use crate::search::score::{INFINITE, Score};
-use crate::search::thread::SearchThread;
+use crate::search::thread::{FRAMES, HistorySlot, SearchThread};
 
 impl<C: Cpu> SearchThread<'_, C> {
     #[inline(always)]
-    pub(super) fn guide<'g>(&'g self, node: &'g Node, threats: &'g Threats) -> Guide<'g> {
+    pub(super) fn guide<'g>(&'g self, node: &'g Node) -> Guide<'g> {
         Guide {
             board: node.board,
-            threats,
+            threats: &node.threats,
             histories: self.histories,
             recent: &node.recent,
             tune: &self.tune,
+            killer: self.frames[self.ply % FRAMES].killer,
         }
     }
 
@@ -33,27 +35,28 @@ impl<C: Cpu> SearchThread<'_, C> {
             best_move: Move::NONE,
             move_count: 0,
             failures: ArrayVec::new(),
-            threats: node.board.threats(self.cpu),
+            raises: 0,
         };
-        let (mut buffer, mut next) = (MoveBuffer::new(), *node.board);
+        let mut buffer = MoveBuffer::new();
+        let mut place = MaybeUninit::uninit();
         let mut picker = MovePicker::new(&mut buffer, node.tt.mv);
 
-        while let Some(mv) = picker.next(self.cpu, &self.guide(node, &tally.threats)) {
+        while let Some(mv) = picker.next(self.cpu, &self.guide(node)) {
             if mv == node.excluded || (node.is_root && !self.begin_root_move(mv, &tally)) {
                 continue;
             }
-            self.tt.prefetch(node.board.likely_key_after(mv));
+            self.tt.prefetch(node.board.likely_tt_key_after(mv));
             tally.move_count += 1;
             let trial = self.trial(node, mv, &tally);
             if self.prune_move(node, &trial, &mut tally, &mut picker) {
                 continue;
             }
-            let depth = node.depth - 1 + self.extension(node, mv)?;
+            let depth = node.depth - 1 + self.extension(node, &trial)?;
 
             let nodes_before = self.nodes;
             self.frame(0).move_count = trial.number;
-            self.descend(node.board, mv, tally.threats.all, &mut next);
-            let score = self.pvs(node, &trial, &next, depth, tally.best_score);
+            let next = self.descend(node.board, mv, node.threats.all, &mut place);
+            let score = self.pvs(node, &trial, &tally, next, depth);
             self.ascend();
             self.unless_stopped()?;
 
@@ -71,56 +74,79 @@ impl<C: Cpu> SearchThread<'_, C> {
 
     #[inline(always)]
     fn trial(&self, node: &Node, mv: Move, tally: &Tally) -> Trial {
-        let (board, number) = (node.board, tally.move_count);
-        let history = if mv.is_noisy() {
-            self.histories.noisy(board, mv)
-        } else {
-            let from_to = FromTo::of(board, mv, tally.threats.all);
-            self.histories.quiet(from_to, PieceTo::of(board, mv), &node.recent)
-        };
-        Trial { mv, number, history, base_lmr: self.base_lmr(node.depth, number) }
+        Trial { mv, number: tally.move_count, history: self.history(node, mv) }
     }
 
-    /// Later moves only have to be proved worse, which a reduced search with a null window does
-    /// cheaply. One that surprises is searched again at full depth, and then with the full window.
+    #[inline(always)]
+    pub(super) fn history(&self, node: &Node, mv: Move) -> i32 {
+        match HistorySlot::of(node.board, mv, node.threats.all) {
+            HistorySlot::Quiet(from_to, piece_to) => {
+                self.histories.quiet(from_to, piece_to, &node.recent)
+            }
+            HistorySlot::Noisy(capture) => self.histories.capture(capture),
+            HistorySlot::None => 0,
+        }
+    }
+
+    /// Later moves only have to be proved worse, which a null window does cheaply. At a PV node,
+    /// one that turns out better is searched again with the full window.
     #[inline(always)]
     fn pvs(
         &mut self,
         node: &Node,
         trial: &Trial,
+        tally: &Tally,
         child: &Board,
         mut depth: i32,
-        best: Score,
     ) -> Score {
         let (alpha, first) = (node.alpha, trial.number == 1);
         let mut score = -INFINITE;
         if !first && node.depth >= 2 {
-            let reduction = self.lmr(node, trial, child.in_check());
-            let reduced = (depth - reduction / PLY).min(depth + 1).max(1);
-            self.frame(-1).reduction = (depth - reduced) * PLY;
-            score = -self.search(child, Request::probe(reduced, -alpha, NodeType::Cut));
-            self.frame(-1).reduction = 0;
-            if score > alpha {
-                depth += i32::from(
-                    score > best + self.tune.deeper_margin() + 2 * depth && reduced < depth,
-                );
-                depth -= i32::from(score < best + self.tune.shallower_margin() && !node.is_root);
-                if reduced < depth {
-                    score =
-                        -self.search(child, Request::probe(depth, -alpha, node.kind.of_child()));
-                    if score > alpha && !trial.mv.is_noisy() {
-                        self.reward_late_move(node, depth);
-                    }
-                }
-            }
+            score = self.search_late_move(node, trial, tally, child, &mut depth);
         } else if !first || !node.is_pv() {
-            score = -self.search(child, Request::probe(depth, -alpha, node.kind.of_child()));
+            let reduction =
+                if depth > 0 { self.first_move_reduction(node, trial, tally, child) } else { 0 };
+            score = -self
+                .search(child, Request::probe(depth - reduction, -alpha, node.kind.of_child()));
         }
         if node.is_pv() && (first || score > alpha) {
-            // The expected line does not drop into quiescence while the table knows more of it.
-            let known_line = trial.mv == node.tt.mv && node.tt.depth > 1 && self.root.depth > 8;
-            let depth = depth.max(i32::from(known_line));
-            score = -self.search(child, Request::pv(depth, -node.beta, -alpha));
+            // The expected line does not drop into quiescence while the TT knows more of it.
+            let deep = node.tt.depth > 1 && self.root.depth > 8;
+            let known_line = trial.mv == node.tt.mv && (deep || node.proven);
+            score =
+                -self.search(child, Request::pv(depth.max(known_line.into()), -node.beta, -alpha));
+        }
+        score
+    }
+
+    /// Searches with LMR. A move that beats alpha all the same is searched again at `depth`, which
+    /// its score may first change by a ply.
+    #[inline(always)]
+    fn search_late_move(
+        &mut self,
+        node: &Node,
+        trial: &Trial,
+        tally: &Tally,
+        child: &Board,
+        depth: &mut i32,
+    ) -> Score {
+        let reduction = self.lmr(node, trial, tally, child);
+        let reduced = (*depth - reduction / PLY).min(*depth + 1).max(1);
+        self.frame(-1).reduction = (*depth - reduced) * PLY;
+        let score = -self.search(child, Request::probe(reduced, -node.alpha, NodeType::Cut));
+        self.frame(-1).reduction = 0;
+        if score <= node.alpha {
+            return score;
+        }
+        let lead = score - tally.best_score;
+        *depth += i32::from(lead > self.tune.deeper_margin() + 2 * *depth && reduced < *depth);
+        *depth -= i32::from(lead < self.tune.shallower_margin() && !node.is_root);
+        if reduced >= *depth {
+            return score;
+        }
+        let score = -self.search(child, Request::probe(*depth, -node.alpha, node.kind.of_child()));
+        if score > node.alpha {
+            self.reward_late_move(node, *depth);
         }
         score
     }
@@ -139,6 +165,7 @@ impl<C: Cpu> SearchThread<'_, C> {
         }
         if score < node.beta {
             node.alpha = score;
+            tally.raises += 1;
         }
     }
 
@@ -161,6 +188,7 @@ impl<C: Cpu> SearchThread<'_, C> {
         root_move.nodes += nodes;
         if trial.number == 1 || score > node.alpha {
             root_move.record(score, node.alpha..node.beta, reach, &self.pv_table[1]);
+            self.root.best_move_changes += i32::from(trial.number > 1);
         } else {
             root_move.score = -INFINITE;
         }

@@ -3,17 +3,16 @@
 use super::state::{Node, Tally, Trial};
 use crate::board::Move;
 use crate::cpu::Cpu;
-use crate::search::depth::PLY;
 use crate::search::ordering::MovePicker;
-use crate::search::score::{is_loss, is_win};
+use crate::search::score::{Score, is_decisive, is_loss};
 use crate::search::thread::SearchThread;
 
-const FUTILITY_DEPTH: i32 = 10;
-
-const HISTORY_PRUNING_DEPTH: i32 = 6;
+const FUTILITY_DEPTH: i32 = 13;
+const HUNT_FUTILITY_DEPTH: i32 = 3;
+const HISTORY_PRUNING_DEPTH: i32 = 7;
 
 impl<C: Cpu> SearchThread<'_, C> {
-    /// Whether to skip a move. May also tell the picker that no later quiet move is wanted.
+    /// Whether to skip a move. May also tell the picker that no more of its kind are wanted.
     #[inline(always)]
     pub(super) fn prune_move(
         &self,
@@ -27,82 +26,85 @@ impl<C: Cpu> SearchThread<'_, C> {
         {
             return false;
         }
-        if self.lmp(node, trial) {
+        let forcing = node.board.in_check() || self.checks_directly(node, trial.mv);
+        let hunting = self.is_hunting(node);
+        if forcing {
+            return !hunting && self.see_pruning(node, trial, true);
+        }
+        if !trial.mv.is_noisy() && self.lmp(node, trial) {
             picker.skip_quiets();
+            return true;
         }
-        let depth = (node.depth - 1 - trial.base_lmr / PLY).max(0);
-        if trial.mv.is_noisy() {
-            self.capture_futility(node, trial, depth) || self.see_pruning(node, trial)
-        } else if self.checks_directly(node, trial.mv) {
-            self.see_pruning(node, trial)
-        } else {
-            self.history_pruning(node, trial, depth)
-                || self.futility(node, trial, depth, tally)
-                || self.quiet_see_pruning(node, trial, depth)
+        if hunting {
+            return !trial.mv.is_noisy()
+                && node.depth < HUNT_FUTILITY_DEPTH
+                && self.futility(node, trial, tally);
         }
+        if picker.is_at_bad_captures() && self.bad_capture_futility(node, trial, tally) {
+            picker.finish();
+            return true;
+        }
+        let idle = !trial.mv.is_noisy()
+            && (self.futility(node, trial, tally) || self.history_pruning(node, trial));
+        idle || self.see_pruning(node, trial, trial.mv.is_noisy())
     }
 
-    /// Late move pruning (LMP): so many moves have failed that the later quiet ones will too.
+    /// Late move pruning (LMP): so many moves have failed that the rest will too.
     #[inline(always)]
     fn lmp(&self, node: &Node, trial: &Trial) -> bool {
         let tune = &self.tune;
-        let enough =
-            tune.late_moves_base() + tune.late_moves_per_depth_squared() * node.depth.pow(2);
-        trial.number >= enough / if node.improving { 16 } else { 32 }
+        let growth = tune.late_moves_per_depth_squared()
+            + tune.late_moves_improving() * i32::from(node.is_improving());
+        let sixteenths = tune.late_moves_base()
+            + growth * node.depth.pow(2)
+            + tune.late_moves_improvement() * node.improvement / 1024
+            + tune.late_moves_history() * trial.history / 8192;
+        16 * trial.number > sixteenths
     }
 
-    /// History pruning: the move has failed too often. `depth` is what LMR would leave it.
+    /// Futility pruning: no quiet move makes up so much in so few plies.
     #[inline(always)]
-    fn history_pruning(&self, node: &Node, trial: &Trial, depth: i32) -> bool {
-        depth < HISTORY_PRUNING_DEPTH
+    fn futility(&self, node: &Node, trial: &Trial, tally: &mut Tally) -> bool {
+        let tune = &self.tune;
+        let margin = tune.futility_base()
+            + tune.futility_per_depth() * node.depth
+            + tune.futility_history() * trial.history / 1024;
+        is_futile(node, margin, tally)
+    }
+
+    /// The same for a capture that the picker has put off.
+    #[inline(always)]
+    fn bad_capture_futility(&self, node: &Node, trial: &Trial, tally: &mut Tally) -> bool {
+        let tune = &self.tune;
+        let margin = tune.noisy_futility_base()
+            + node.board.immediate_gain(trial.mv)
+            + tune.noisy_futility_per_depth() * node.depth
+            + tune.noisy_futility_history() * trial.history / 1024;
+        is_futile(node, margin, tally)
+    }
+
+    /// History pruning: the move has failed too often.
+    #[inline(always)]
+    fn history_pruning(&self, node: &Node, trial: &Trial) -> bool {
+        node.depth < HISTORY_PRUNING_DEPTH
             && trial.history < -self.tune.history_pruning_per_depth() * node.depth
     }
 
-    /// Futility pruning: no quiet move makes up so much in so few plies. What it might is granted.
+    /// SEE pruning: the move loses more material than this depth could justify.
     #[inline(always)]
-    fn futility(&self, node: &Node, trial: &Trial, depth: i32, tally: &mut Tally) -> bool {
-        let tune = &self.tune;
-        let hope = node.eval
-            + tune.futility_base()
-            + tune.futility_per_depth() * depth
-            + tune.futility_history() * trial.history / 1024;
-        let futile = depth < FUTILITY_DEPTH && !node.board.in_check() && hope <= node.alpha;
-        if futile && !is_win(hope) {
-            tally.best_score = tally.best_score.max(hope);
+    fn see_pruning(&self, node: &Node, trial: &Trial, tactical: bool) -> bool {
+        let (tune, depth) = (&self.tune, node.depth);
+        if node.threats.spares(trial.mv) {
+            return false;
         }
-        futile
-    }
-
-    /// The same for a capture, whose victim is counted in.
-    #[inline(always)]
-    fn capture_futility(&self, node: &Node, trial: &Trial, depth: i32) -> bool {
-        let (tune, board, mv) = (&self.tune, node.board, trial.mv);
-        let margin = tune.noisy_futility_base() + tune.noisy_futility_per_depth() * depth;
-        let hope = node.eval + margin + board.immediate_gain(mv) + 4 * self.capture_credit(trial);
-        hope <= node.alpha
-            && depth < FUTILITY_DEPTH
-            && !board.in_check()
-            && !self.checks_directly(node, mv)
-    }
-
-    /// SEE pruning: a capture or a check loses more material than this depth could justify.
-    #[inline(always)]
-    fn see_pruning(&self, node: &Node, trial: &Trial) -> bool {
-        let allowance = self.tune.noisy_see_per_depth() * node.depth + self.capture_credit(trial);
+        let allowance = if tactical {
+            (tune.noisy_see_per_depth() + tune.noisy_see_per_depth_squared() * depth) * depth
+                + tune.noisy_see_history() * trial.history / 1024
+        } else {
+            tune.quiet_see_per_depth_squared() * depth * (depth - tune.quiet_see_free_depth())
+                + tune.quiet_see_history() * trial.history / 1024
+        };
         !node.board.see_at_least(self.cpu, trial.mv, -allowance.max(0))
-    }
-
-    /// The same for other moves, which may lose less.
-    #[inline(always)]
-    fn quiet_see_pruning(&self, node: &Node, trial: &Trial, depth: i32) -> bool {
-        let allowance = self.tune.quiet_see_per_depth_squared() * depth * depth;
-        !node.board.see_at_least(self.cpu, trial.mv, -allowance)
-    }
-
-    /// What a capture's history is worth in material.
-    #[inline(always)]
-    fn capture_credit(&self, trial: &Trial) -> i32 {
-        i32::from(trial.mv.is_noisy()) * trial.history * self.tune.noisy_see_history() / 2048
     }
 
     /// Misses discovered checks, which are too rare to pay for.
@@ -111,4 +113,15 @@ impl<C: Cpu> SearchThread<'_, C> {
         let role = mv.promotion().unwrap_or(node.board.mover(mv).role());
         node.board.checking_squares(self.cpu, role).contains(mv.to())
     }
+}
+
+/// Whether gaining `margin` would leave the node below alpha. If so, that much is granted.
+#[inline(always)]
+fn is_futile(node: &Node, margin: Score, tally: &mut Tally) -> bool {
+    let hope = node.eval + margin;
+    let futile = node.depth < FUTILITY_DEPTH && hope <= node.alpha;
+    if futile && !is_decisive(hope) {
+        tally.best_score = tally.best_score.max(hope);
+    }
+    futile
 }

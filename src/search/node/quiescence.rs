@@ -1,16 +1,19 @@
 //! Quiescence search: past the horizon, captures only, until the position is quiet.
 
+use std::mem::MaybeUninit;
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::state::{Node, Request, Step};
-use crate::board::{Board, Move, Threats};
+use crate::board::{Board, Move};
 use crate::cpu::{Cpu, enter};
 use crate::search::ordering::{MoveBuffer, MovePicker};
-use crate::search::score::{self, Bound, Score, is_decisive, is_loss};
+use crate::search::score::{self, Bound, Score, is_loss};
 use crate::search::thread::SearchThread;
 
 /// After so many captures, only recaptures, checks and promotions are tried.
 const CAPTURES_TRIED: i32 = 2;
+/// How much of its distance beyond beta a cutoff keeps.
+const TRUST_PERCENT: i32 = 50;
 
 impl<C: Cpu> SearchThread<'_, C> {
     /// The score of `board` once the captures have been played out.
@@ -29,12 +32,16 @@ impl<C: Cpu> SearchThread<'_, C> {
         self.arrive(node)?;
         self.detect_draw(node)?;
         self.probe_tt(node)?;
-        self.evaluate(node);
+        if node.proven && node.is_pv() {
+            // A mate's line is followed to its end, through quiet moves too.
+            return Break(self.search(node.board, Request::pv(1, node.alpha, node.beta)));
+        }
+        self.evaluate_if_needed(node);
         let standing = self.stand_pat(node)?;
         let (score, best_move) = self.search_captures(node, standing)?;
 
         let cutoff = score >= node.beta;
-        let score = if cutoff { temper(score, node.beta) } else { score };
+        let score = if cutoff { score::towards(node.beta, score, TRUST_PERCENT) } else { score };
         self.store(node, 0, score, if cutoff { Bound::Lower } else { Bound::Upper }, best_move);
         Continue(score)
     }
@@ -46,7 +53,7 @@ impl<C: Cpu> SearchThread<'_, C> {
             return Continue(score::mated_at(self.ply));
         }
         if node.estimate >= node.beta {
-            return Break(temper(node.estimate, node.beta));
+            return Break(score::towards(node.beta, node.estimate, TRUST_PERCENT));
         }
         node.alpha = node.alpha.max(node.estimate);
         Continue(node.estimate)
@@ -55,24 +62,23 @@ impl<C: Cpu> SearchThread<'_, C> {
     #[inline(always)]
     fn search_captures(&mut self, node: &mut Node, mut best_score: Score) -> Step<(Score, Move)> {
         let (board, mut best_move, mut tried) = (node.board, Move::NONE, 0);
-        let (mut buffer, mut next) = (MoveBuffer::new(), *board);
-        let (mut picker, threats) = if board.in_check() {
-            (MovePicker::new(&mut buffer, node.tt.mv), board.threats(self.cpu))
+        let mut buffer = MoveBuffer::new();
+        let mut place = MaybeUninit::uninit();
+        let mut picker = if board.in_check() {
+            node.threats = board.threats(self.cpu);
+            MovePicker::new(&mut buffer, node.tt.mv)
         } else {
-            (
-                MovePicker::noisy(&mut buffer, node.tt.mv, -self.tune.quiescence_see()),
-                Threats::default(),
-            )
+            MovePicker::noisy(&mut buffer, node.tt.mv, -self.tune.quiescence_see())
         };
-        while let Some(mv) = picker.next(self.cpu, &self.guide(node, &threats)) {
-            self.tt.prefetch(board.likely_key_after(mv));
+        while let Some(mv) = picker.next(self.cpu, &self.guide(node)) {
+            self.tt.prefetch(board.likely_tt_key_after(mv));
             tried += 1;
             if !is_loss(best_score) && self.is_futile(node, mv, tried, &mut best_score) {
                 continue;
             }
-            self.descend(board, mv, threats.all, &mut next);
+            let next = self.descend(board, mv, node.threats.all, &mut place);
             let request = Request { kind: node.kind, ..Request::pv(0, -node.beta, -node.alpha) };
-            let score = -self.quiesce(&next, request);
+            let score = -self.quiesce(next, request);
             self.ascend();
             self.unless_stopped()?;
 
@@ -100,26 +106,29 @@ impl<C: Cpu> SearchThread<'_, C> {
         if board.in_check() {
             return !board.see_at_least(self.cpu, mv, 0);
         }
-        let recapture = mv.to() == self.frame(-1).mv.to();
+        let recapture = mv.to() == self.frame(-1).played.mv.to();
         if recapture || mv.promotion().is_some() || self.checks_directly(node, mv) {
             return false;
         }
         if tried > CAPTURES_TRIED {
             return true;
         }
-        let base = node.eval + self.tune.quiescence_futility();
+        let tune = &self.tune;
+        let needed = (node.alpha - node.eval) * tune.quiescence_see_shortfall() / 1024
+            - self.history(node, mv) * tune.quiescence_see_history() / 1024
+            - tune.quiescence_see();
+        let base = node.eval + tune.quiescence_futility();
         let hope = base + board.immediate_gain(mv);
-        let futile =
-            hope <= node.alpha || (base <= node.alpha && !board.see_at_least(self.cpu, mv, 1));
+        if hope <= node.alpha {
+            *best_score = (*best_score).max(hope);
+            return true;
+        }
+        // Far below alpha, an even trade is no help.
+        let needed = if base <= node.alpha { needed.max(1) } else { needed };
+        let futile = !board.see_at_least(self.cpu, mv, needed);
         if futile {
-            *best_score = (*best_score).max(if hope <= node.alpha { hope } else { base });
+            *best_score = (*best_score).max(base.min(node.alpha));
         }
         futile
     }
-}
-
-/// A score from so shallow a search is trusted only half way beyond beta.
-#[inline(always)]
-fn temper(score: Score, beta: Score) -> Score {
-    if is_decisive(score) || is_decisive(beta) { score } else { (score + beta) / 2 }
 }

@@ -10,6 +10,8 @@ use crate::search::ordering::Recent;
 use crate::search::score::{self, INFINITE, Score};
 use crate::search::tt::TtEntry;
 
+const SINGULAR_DEPTH: i32 = 5;
+
 /// The outcome of a step: `Break` with the node's score, or `Continue`, so that `?` chains them.
 pub type Step<T = ()> = ControlFlow<Score, T>;
 
@@ -78,8 +80,13 @@ pub struct Node<'b> {
     pub estimate: Score,
     /// The size of the correction, which is large where the network is unreliable.
     pub doubt: Score,
-    /// Whether `eval` is above that of the mover's last turn.
-    pub improving: bool,
+    /// How far `eval` is above that of the mover's last turn.
+    pub improvement: Score,
+    /// Whether the TT holds a forced win, and the move that starts it.
+    pub proven: bool,
+    /// The halfmove clock is part of this, unlike of the board's own key.
+    pub tt_key: u64,
+    pub threats: Threats,
     /// What the tablebases prove about the score.
     pub floor: Score,
     pub ceiling: Score,
@@ -104,7 +111,10 @@ impl<'b> Node<'b> {
             eval: score::NONE,
             estimate: score::NONE,
             doubt: 0,
-            improving: false,
+            improvement: 0,
+            proven: false,
+            tt_key: board.tt_key(),
+            threats: Threats::default(),
             floor: -INFINITE,
             ceiling: INFINITE,
         }
@@ -114,6 +124,25 @@ impl<'b> Node<'b> {
     pub fn is_pv(&self) -> bool {
         self.kind == NodeType::Pv
     }
+
+    #[inline(always)]
+    pub fn is_improving(&self) -> bool {
+        self.improvement > 0
+    }
+
+    #[inline(always)]
+    pub fn has_quiet_tt_move(&self) -> bool {
+        self.tt.mv.is_some() && !self.tt.mv.is_noisy()
+    }
+
+    /// Whether the node is deep enough, and its TT move well enough founded, for a singular test.
+    #[inline(always)]
+    pub fn may_be_singular(&self) -> bool {
+        self.depth >= SINGULAR_DEPTH + i32::from(self.tt_pv)
+            && self.tt.bound.is_lower()
+            && self.tt.depth >= self.depth - 3
+            && !score::is_decisive(self.tt.score)
+    }
 }
 
 /// One move, about to be searched.
@@ -122,7 +151,6 @@ pub struct Trial {
     /// Its place in the order, from 1.
     pub number: i32,
     pub history: i32,
-    pub base_lmr: i32,
 }
 
 /// What the moves tried so far have come to.
@@ -133,5 +161,6 @@ pub struct Tally {
     pub move_count: i32,
     /// The first few moves that were searched and did not beat alpha.
     pub failures: ArrayVec<Move, 32>,
-    pub threats: Threats,
+    /// How often alpha has been raised.
+    pub raises: i32,
 }

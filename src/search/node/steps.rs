@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::state::{Node, Request, Step};
-use crate::board::Board;
+use crate::board::{Board, Move};
 use crate::cpu::{Cpu, enter};
 use crate::search::score::Score;
 use crate::search::thread::SearchThread;
@@ -28,6 +28,9 @@ impl<C: Cpu> SearchThread<'_, C> {
         self.detect_draw(node)?;
         self.mate_distance_pruning(node)?;
         self.frame(2).cutoffs = 0;
+        self.frame(1).killer = Move::NONE;
+        // Before the probe, while the TT's bucket is still on its way from memory.
+        node.threats = node.board.threats(self.cpu);
         if node.excluded.is_some() {
             self.recall_evaluation(node);
         } else {

@@ -4,26 +4,32 @@ use bytemuck::Zeroable;
 use shakmaty::{Bitboard, Square};
 
 use crate::board::{Board, Move, Piece};
+use crate::search::tunables::Tunables;
 
 /// Every table's values stay within plus and minus this.
 const LIMIT: i32 = 16_384;
 const PAWN_STRUCTURES: usize = 512;
 
+/// `value` after a `bonus`. The nearer it is to a limit, the less a bonus towards that limit adds.
+#[inline(always)]
+pub fn with_gravity(value: i16, bonus: i32) -> i16 {
+    let bonus = bonus.clamp(-LIMIT / 4, LIMIT / 4);
+    value + (bonus - i32::from(value) * bonus.abs() / LIMIT) as i16
+}
+
 /// A running average in which old news fades.
 #[derive(Clone, Copy, Zeroable)]
-pub struct HistoryScore(i16);
+struct HistoryScore(i16);
 
 impl HistoryScore {
     #[inline(always)]
-    pub fn get(self) -> i32 {
+    fn get(self) -> i32 {
         self.0.into()
     }
 
-    /// The nearer the value is to a limit, the less a bonus towards that limit adds.
     #[inline(always)]
-    pub fn reward(&mut self, bonus: i32) {
-        let bonus = bonus.clamp(-LIMIT / 4, LIMIT / 4);
-        self.0 += (bonus - self.get() * bonus.abs() / LIMIT) as i16;
+    fn reward(&mut self, bonus: i32, percent: i32) {
+        self.0 = with_gravity(self.0, bonus * percent / 100);
     }
 }
 
@@ -47,8 +53,17 @@ impl PieceTo {
     }
 }
 
+/// The moves 1, 2 and 4 plies before a node.
+pub type Recent = [PieceTo; 3];
+
+/// A square, and whether the opponent attacks it.
+#[inline(always)]
+fn place(square: Square, attacked: Bitboard) -> u16 {
+    square as u16 * 2 + (attacked.0 >> square as u32 & 1) as u16
+}
+
 /// A quiet move described by its side, its squares, and whether each of those is attacked.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct FromTo(u16);
 
 impl FromTo {
@@ -57,101 +72,114 @@ impl FromTo {
     #[inline(always)]
     pub fn of(board: &Board, mv: Move, attacked: Bitboard) -> Self {
         // The target comes last, so that one piece's moves share cache lines.
-        let place = |square: Square| square as u16 * 2 + (attacked.0 >> square as u32 & 1) as u16;
-        Self((board.turn() as u16 * 128 + place(mv.from())) * 128 + place(mv.to()))
+        Self(
+            (board.turn() as u16 * 128 + place(mv.from(), attacked)) * 128
+                + place(mv.to(), attacked),
+        )
+    }
+
+    #[inline(always)]
+    fn index(self) -> usize {
+        usize::from(self.0) % Self::COUNT
     }
 }
 
-/// The moves 1, 2 and 4 plies before a node.
-pub type Recent = [PieceTo; 3];
+/// A capture or promotion described by its piece, its target and its victim.
+#[derive(Clone, Copy)]
+pub struct Capture(u16);
 
-type ByPieceTo<T> = [T; PieceTo::COUNT];
+impl Capture {
+    const COUNT: usize = 16 * 64 * 8;
+
+    #[inline(always)]
+    pub fn of(board: &Board, mv: Move) -> Self {
+        let victim = board.victim(mv).map_or(0, |role| role as u16);
+        Self(PieceTo::of(board, mv).0 * 8 + victim)
+    }
+
+    #[inline(always)]
+    fn index(self) -> usize {
+        usize::from(self.0) % Self::COUNT
+    }
+}
+
+type ByPieceTo = [HistoryScore; PieceTo::COUNT];
 
 #[derive(Zeroable)]
 pub struct Histories {
-    /// Butterfly history.
     butterfly: [HistoryScore; FromTo::COUNT],
-    /// Capture history: by the victim's role, or 0 for a promotion that takes nothing.
-    captures: ByPieceTo<[HistoryScore; 8]>,
+    captures: [HistoryScore; Capture::COUNT],
     /// Continuation history: by an earlier move, then by this one.
-    continuations: ByPieceTo<ByPieceTo<HistoryScore>>,
-    /// Pawn history.
-    pawn_structures: [ByPieceTo<HistoryScore>; PAWN_STRUCTURES],
+    continuations: [ByPieceTo; PieceTo::COUNT],
+    /// Pawn history: by the pawn structure, then by the move.
+    pawn_structures: [ByPieceTo; PAWN_STRUCTURES],
 }
 
 impl Histories {
-    #[inline(always)]
-    fn butterfly(&self, from_to: FromTo) -> i32 {
-        self.butterfly[usize::from(from_to.0) % FromTo::COUNT].get()
+    /// Makes what the last search learned of quiet moves count for less in this one.
+    pub fn age(&mut self) {
+        self.butterfly.iter_mut().for_each(|score| score.0 -= score.0 / 4);
     }
 
-    /// A quiet move's record, for pruning and reducing.
+    /// A quiet move's history, for pruning and reducing.
     #[inline(always)]
     pub fn quiet(&self, from_to: FromTo, piece_to: PieceTo, recent: &Recent) -> i32 {
-        let after = |earlier: PieceTo| self.continuations[earlier.index()][piece_to.index()].get();
-        self.butterfly(from_to) + after(recent[0]) + after(recent[1])
+        self.butterfly[from_to.index()].get()
+            + self.continuation(recent[0], piece_to)
+            + self.continuation(recent[1], piece_to)
     }
 
-    /// A quiet move's record with the finer tables too, for ordering.
+    /// What the finer tables add to that, for ordering.
     #[inline(always)]
-    pub fn quiet_order(
-        &self,
-        board: &Board,
-        from_to: FromTo,
-        piece_to: PieceTo,
-        recent: &Recent,
-    ) -> i32 {
-        self.quiet(from_to, piece_to, recent)
-            + self.continuations[recent[2].index()][piece_to.index()].get() / 2
-            + self.pawn_structures[board.pawn_key() as usize % PAWN_STRUCTURES][piece_to.index()]
-                .get()
-    }
-
-    /// The record of a capture or promotion.
-    #[inline(always)]
-    pub fn noisy(&self, board: &Board, mv: Move) -> i32 {
-        self.captures[PieceTo::of(board, mv).index()][victim_index(board, mv)].get()
+    pub fn quiet_detail(&self, board: &Board, piece_to: PieceTo, recent: &Recent) -> i32 {
+        self.continuation(recent[2], piece_to) / 2
+            + self.pawn_structures[pawn_structure(board)][piece_to.index()].get()
     }
 
     #[inline(always)]
-    pub fn reward_noisy(&mut self, board: &Board, mv: Move, bonus: i32) {
-        self.captures[PieceTo::of(board, mv).index()][victim_index(board, mv)].reward(bonus);
+    fn continuation(&self, earlier: PieceTo, piece_to: PieceTo) -> i32 {
+        self.continuations[earlier.index()][piece_to.index()].get()
     }
 
-    /// Rewards a quiet move in every table.
     #[inline(always)]
-    pub fn reward_quiet(
+    pub fn capture(&self, capture: Capture) -> i32 {
+        self.captures[capture.index()].get()
+    }
+
+    #[inline(always)]
+    pub fn reward_capture(&mut self, tune: &Tunables, capture: Capture, bonus: i32) {
+        self.captures[capture.index()].reward(bonus, tune.capture_percent());
+    }
+
+    #[inline(always)]
+    pub fn reward_butterfly(&mut self, tune: &Tunables, from_to: FromTo, bonus: i32) {
+        self.butterfly[from_to.index()].reward(bonus, tune.butterfly_percent());
+    }
+
+    #[inline(always)]
+    pub fn reward_pawn_history(&mut self, tune: &Tunables, board: &Board, mv: Move, bonus: i32) {
+        self.pawn_structures[pawn_structure(board)][PieceTo::of(board, mv).index()]
+            .reward(bonus, tune.pawn_history_percent());
+    }
+
+    #[inline(always)]
+    pub fn reward_continuations(
         &mut self,
-        board: &Board,
-        mv: Move,
-        attacked: Bitboard,
+        tune: &Tunables,
+        piece_to: PieceTo,
         recent: &Recent,
         bonus: i32,
     ) {
-        let piece_to = PieceTo::of(board, mv);
-        self.reward_butterfly(FromTo::of(board, mv, attacked), bonus);
-        self.reward_continuations(piece_to, recent, bonus);
-        let structure = board.pawn_key() as usize % PAWN_STRUCTURES;
-        self.pawn_structures[structure][piece_to.index()].reward(bonus);
-    }
-
-    #[inline(always)]
-    pub fn reward_butterfly(&mut self, from_to: FromTo, bonus: i32) {
-        // Twice the pace, as a pair of squares is seen in many more situations than a continuation.
-        self.butterfly[usize::from(from_to.0) % FromTo::COUNT].reward(2 * bonus);
-    }
-
-    #[inline(always)]
-    pub fn reward_continuations(&mut self, piece_to: PieceTo, recent: &Recent, bonus: i32) {
         for &earlier in recent {
             if earlier != PieceTo::NONE {
-                self.continuations[earlier.index()][piece_to.index()].reward(bonus);
+                self.continuations[earlier.index()][piece_to.index()]
+                    .reward(bonus, tune.continuation_percent());
             }
         }
     }
 }
 
 #[inline(always)]
-fn victim_index(board: &Board, mv: Move) -> usize {
-    board.victim(mv).map_or(0, |role| role as usize)
+fn pawn_structure(board: &Board) -> usize {
+    board.pawn_key() as usize % PAWN_STRUCTURES
 }

@@ -2,6 +2,7 @@
 
 mod history;
 mod picker;
+mod ranking;
 
-pub(super) use history::{FromTo, Histories, HistoryScore, PieceTo, Recent};
+pub(super) use history::{Capture, FromTo, Histories, PieceTo, Recent, with_gravity};
 pub(super) use picker::{Guide, MoveBuffer, MovePicker};

@@ -1,12 +1,15 @@
 //! Hands out a node's moves best first, and generates each kind only when it is reached.
 
-use arrayvec::ArrayVec;
-use shakmaty::{Bitboard, Role};
+use shakmaty::{Bitboard, Role, Square};
 
-use super::history::{FromTo, Histories, PieceTo, Recent};
-use crate::board::{Board, MAX_MOVES, Move, Threats, exchange_value};
+use super::history::{Capture, FromTo, Histories, PieceTo, Recent};
+use super::ranking::Ranking;
+use crate::board::{Board, Move, MoveList, Threats, exchange_value};
 use crate::cpu::{Cpu, enter};
 use crate::search::tunables::Tunables;
+
+/// What each dearer kind of piece loses in merit when it captures out of check.
+const EVASION_STEP: i32 = 4000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -24,20 +27,34 @@ pub struct Guide<'a> {
     pub histories: &'a Histories,
     pub recent: &'a Recent,
     pub tune: &'a Tunables,
+    pub killer: Move,
 }
 
-/// A merit in the high half and a move in the low, so that the greatest number is the best move.
-type Ranked = i32;
+impl Guide<'_> {
+    #[inline(always)]
+    fn capture_history(&self, mv: Move) -> i32 {
+        self.histories.capture(Capture::of(self.board, mv))
+    }
+}
 
 /// The picker's working space, apart so that a picker is cheap to make.
-pub type MoveBuffer = ArrayVec<Ranked, MAX_MOVES>;
+pub struct MoveBuffer {
+    ranking: Ranking,
+    /// The losing captures and underpromotions, which come last.
+    put_off: MoveList,
+}
+
+impl MoveBuffer {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { ranking: Ranking::new(), put_off: MoveList::new() }
+    }
+}
 
 pub struct MovePicker<'a> {
     stage: Stage,
     tt_move: Move,
-    /// The losing captures that were put off, and after them the moves not yet handed out.
     moves: &'a mut MoveBuffer,
-    put_off: usize,
     next_bad: usize,
     skip_quiets: bool,
     /// When set, only noisy moves that gain this much are wanted.
@@ -49,15 +66,7 @@ impl<'a> MovePicker<'a> {
     #[inline(always)]
     pub fn new(moves: &'a mut MoveBuffer, tt_move: Move) -> Self {
         let stage = Stage::TtMove;
-        Self {
-            stage,
-            tt_move,
-            moves,
-            put_off: 0,
-            next_bad: 0,
-            skip_quiets: false,
-            least_gain: None,
-        }
+        Self { stage, tt_move, moves, next_bad: 0, skip_quiets: false, least_gain: None }
     }
 
     /// For the captures and promotions whose exchange gains at least `least_gain`.
@@ -71,6 +80,18 @@ impl<'a> MovePicker<'a> {
     #[inline(always)]
     pub fn skip_quiets(&mut self) {
         self.skip_quiets = true;
+    }
+
+    /// Hands out no more moves. Only for a picker that is at its bad captures.
+    #[inline(always)]
+    pub fn finish(&mut self) {
+        self.moves.put_off.clear();
+    }
+
+    /// Whether only the captures that were put off, and underpromotions, are left.
+    #[inline(always)]
+    pub fn is_at_bad_captures(&self) -> bool {
+        self.stage == Stage::BadNoisy
     }
 
     /// The next move, always a legal one.
@@ -87,11 +108,11 @@ impl<'a> MovePicker<'a> {
             self.list_noisy(cpu, guide);
         }
         if self.stage == Stage::GoodNoisy {
-            while let Some(mv) = self.take_best() {
+            while let Some(mv) = self.take_best(cpu) {
                 if self.is_good(cpu, guide, mv) {
                     return Some(mv);
                 }
-                self.put_off(mv);
+                self.moves.put_off.push(mv);
             }
             if self.least_gain.is_some() {
                 return None;
@@ -103,88 +124,82 @@ impl<'a> MovePicker<'a> {
         }
         if self.stage == Stage::Quiet {
             if !self.skip_quiets
-                && let Some(mv) = self.take_best()
+                && let Some(mv) = self.take_best(cpu)
             {
                 return Some(mv);
             }
             self.stage = Stage::BadNoisy;
         }
-        let bad = *self.moves[..self.put_off].get(self.next_bad)?;
+        let bad = *self.moves.put_off.get(self.next_bad)?;
         self.next_bad += 1;
-        Some(Move::from_bits(bad as u16))
+        Some(bad)
     }
 
     #[inline(always)]
     fn list_noisy(&mut self, cpu: impl Cpu, guide: &Guide) {
         enter!(cpu, {
             let board = guide.board;
-            board.for_each_noisy(cpu, |mv| self.moves.push(mv.bits().into()));
-            for ranked in self.moves.iter_mut() {
-                let mv = Move::from_bits(*ranked as u16);
-                let gain = board.immediate_gain(mv) * guide.tune.order_victim();
-                *ranked = rank(mv, gain + guide.histories.noisy(board, mv) / 2);
-            }
+            board.list_noisy(cpu, self.moves.ranking.restart());
+            self.moves.ranking.rank(
+                #[inline(always)]
+                |mv| {
+                    let gain = board.immediate_gain(mv) * guide.tune.order_victim();
+                    // Against a check all take the same piece, and the cheapest risks least.
+                    let risk = if board.in_check() {
+                        board.mover(mv).role() as i32 * EVASION_STEP
+                    } else {
+                        0
+                    };
+                    gain - risk + guide.capture_history(mv) / 2
+                },
+            );
         })
     }
 
     #[inline(always)]
     fn list_quiets(&mut self, cpu: impl Cpu, guide: &Guide) {
         enter!(cpu, {
-            let Guide { board, threats, histories, recent, tune } = *guide;
-            board.for_each_quiet(cpu, |mv| self.moves.push(mv.bits().into()));
-            let mut safe_checks = [Bitboard::EMPTY; 7];
+            let Guide { board, threats, histories, recent, tune, killer } = *guide;
+            board.list_quiet(cpu, threats.all, self.moves.ranking.restart());
+            let mut safe_checks = [Bitboard::EMPTY; 6];
             for role in Role::ALL {
-                safe_checks[role as usize] = board.checking_squares(cpu, role) & !threats.all;
+                safe_checks[role as usize - 1] = board.checking_squares(cpu, role) & !threats.all;
             }
-            for ranked in &mut self.moves[self.put_off..] {
-                let mv = Move::from_bits(*ranked as u16);
-                let (role, from_to) = (board.mover(mv).role(), FromTo::of(board, mv, threats.all));
-                let danger = threats.by_cheaper_than(role);
-                let escapes =
-                    i32::from(danger.contains(mv.from())) - i32::from(danger.contains(mv.to()));
-                let merit = histories.quiet_order(board, from_to, PieceTo::of(board, mv), recent)
-                    + escapes * exchange_value(role) * tune.order_threat()
-                    + i32::from(safe_checks[role as usize].contains(mv.to())) * tune.order_check();
-                *ranked = rank(mv, merit);
-            }
+            let on = |squares: Bitboard, square: Square| (squares.0 >> square as u32 & 1) as i32;
+            self.moves.ranking.rank(
+                #[inline(always)]
+                |mv| {
+                    let (role, piece_to) = (board.mover(mv).role(), PieceTo::of(board, mv));
+                    let danger = threats.by_cheaper_than(role);
+                    histories.quiet(FromTo::of(board, mv, threats.all), piece_to, recent)
+                        + histories.quiet_detail(board, piece_to, recent)
+                        + (on(danger, mv.from()) - on(danger, mv.to()))
+                            * exchange_value(role)
+                            * tune.order_threat()
+                        + on(safe_checks[role as usize - 1], mv.to()) * tune.order_check()
+                        + i32::from(mv == killer) * tune.order_killer()
+                },
+            );
         })
     }
 
     #[inline(always)]
     fn is_good(&self, cpu: impl Cpu, guide: &Guide, mv: Move) -> bool {
         // A capture that has worked before may cost a little.
-        let allowance =
-            || guide.histories.noisy(guide.board, mv) * guide.tune.good_capture_history() / 2048;
-        let least_gain = self.least_gain.unwrap_or_else(|| -allowance() - 20);
+        let credit = || guide.capture_history(mv) * guide.tune.good_capture_history() / 2048;
+        let least_gain =
+            self.least_gain.unwrap_or_else(|| -credit() - guide.tune.good_capture_base());
         matches!(mv.promotion(), None | Some(Role::Queen))
             && guide.board.see_at_least(cpu, mv, least_gain)
     }
 
-    /// Most nodes need only a move or two, so selecting each beats sorting them all.
     #[inline(always)]
-    fn take_best(&mut self) -> Option<Move> {
+    fn take_best(&mut self, cpu: impl Cpu) -> Option<Move> {
         loop {
-            let waiting = self.moves[self.put_off..].iter().zip(0..);
-            let best = waiting.map(|(&ranked, index)| i64::from(ranked) << 16 | index).max()?;
-            self.moves.swap_remove(self.put_off + usize::from(best as u16));
-            let mv = Move::from_bits((best >> 16) as u16);
+            let mv = self.moves.ranking.take_best(cpu)?;
             if mv != self.tt_move {
                 return Some(mv);
             }
         }
     }
-
-    #[inline(always)]
-    fn put_off(&mut self, mv: Move) {
-        let last = self.moves.len();
-        self.moves.push(mv.bits().into());
-        self.moves.swap(self.put_off, last);
-        self.put_off += 1;
-    }
-}
-
-/// Merits stay within plus and minus 2^17, which leaves 16 bits after the shift.
-#[inline(always)]
-fn rank(mv: Move, merit: i32) -> Ranked {
-    (merit >> 2) << 16 | i32::from(mv.bits())
 }

@@ -1,11 +1,14 @@
 //! The root: iterative deepening, its moves, the clock, and the threads' vote.
 
+mod confidence;
 mod deepening;
+mod fortress;
 mod moves;
 mod resume;
 mod time;
 mod vote;
 
+pub(super) use fortress::FortressWatch;
 pub(super) use moves::RootMoves;
 pub use time::{GameClock, TimeLimits};
 pub use vote::vote;

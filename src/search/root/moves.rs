@@ -46,6 +46,8 @@ impl RootMove {
 
     pub fn line(&self) -> PvLine {
         let Self { depth, seldepth, score, bound, .. } = *self;
+        // A repetition scores a point either way, and is shown as the draw that it is.
+        let score = if score.abs() <= 1 { 0 } else { score };
         PvLine { depth, seldepth, score, bound, pv: [&[self.mv], &self.continuation[..]].concat() }
     }
 }
@@ -57,6 +59,10 @@ pub struct RootMoves {
     pub open: Range<usize>,
     /// The iteration under way.
     pub depth: u32,
+    /// The width of its aspiration window.
+    pub window: Score,
+    /// How often it has found a better move than the best so far.
+    pub best_move_changes: i32,
 }
 
 impl RootMoves {
@@ -72,7 +78,13 @@ impl RootMoves {
             seldepth: 0,
             continuation: Vec::new(),
         });
-        let mut root = Self { moves: unsearched.collect(), open: 0..0, depth: 0 };
+        let mut root = Self {
+            moves: unsearched.collect(),
+            open: 0..0,
+            depth: 0,
+            window: 1,
+            best_move_changes: 0,
+        };
         root.sort(0..root.moves.len());
         root
     }
@@ -86,6 +98,14 @@ impl RootMoves {
     /// The place of `mv`, if it competes for the current line.
     pub fn find_open(&self, mv: Move) -> Option<usize> {
         self.open.clone().find(|&index| self.moves[index].mv == mv)
+    }
+
+    /// Puts `line` back in the first place.
+    pub fn restore(&mut self, line: &PvLine) {
+        let index = self.moves.iter().position(|root_move| root_move.mv == line.pv[0]);
+        self.moves[..=index.unwrap_or(0)].rotate_right(1);
+        let reach = (self.depth, line.seldepth);
+        self.moves[0].record(line.score, -INFINITE..INFINITE, reach, &line.pv[1..]);
     }
 
     /// Stable, so that moves without a score keep their order from earlier iterations.

@@ -10,7 +10,7 @@ use crate::search::tt::TtEntry;
 impl<C: Cpu> SearchThread<'_, C> {
     /// Notes in the root's entry that this iteration is done, even if it ended at a lower depth.
     pub fn mark_iteration(&self) {
-        let key = self.job.board.key();
+        let key = self.job.board.tt_key();
         if let Some(known) = self.tt.probe(key).filter(|known| known.bound == Bound::Exact) {
             self.tt.store(key, TtEntry { depth: self.root.depth as i32, ..known });
         }
@@ -20,11 +20,11 @@ impl<C: Cpu> SearchThread<'_, C> {
     /// earlier ones again would only overwrite what it found.
     pub fn resume(&mut self, last_depth: u32) -> Option<PvLine> {
         let job = self.job;
-        let known = self.tt.probe(job.board.key()).filter(|known| known.depth > 1)?;
+        let known = self.look_up(&job.board).filter(|known| known.depth > 1)?;
         self.root.open_line(0);
         let index = self.root.find_open(known.mv).filter(|_| !is_decisive(known.score))?;
 
-        // The table knows neither this game's earlier positions nor its move counter.
+        // The table knows neither this game's earlier positions nor its exact halfmove clock.
         let (pv, boards): (Vec<_>, Vec<_>) = self.stored_line().take(known.depth as usize).unzip();
         let may_draw = |board: &Board| {
             job.earlier_keys.contains(&board.key()) || board.halfmove_clock() >= 100
@@ -42,7 +42,7 @@ impl<C: Cpu> SearchThread<'_, C> {
     /// The table's moves from the root on, each with the position that it leads to.
     fn stored_line(&self) -> impl Iterator<Item = (Move, Board)> {
         let next = |&(_, board): &(Move, Board)| {
-            let mv = self.tt.probe(board.key())?.mv;
+            let mv = self.look_up(&board)?.mv;
             (mv.is_some() && board.is_legal(SCALAR, mv)).then(|| (mv, board.play(SCALAR, mv)))
         };
         std::iter::successors(Some((Move::NONE, self.job.board)), next).skip(1)

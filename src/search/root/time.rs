@@ -2,12 +2,14 @@
 
 use std::time::Duration;
 
-use crate::board::Move;
-use crate::search::score::Score;
-use crate::search::tunables::Tunables;
-
-/// The moves that the clock is spread over, unless the time control comes sooner.
-const HORIZON: u32 = 26;
+/// The moves that the clock is spread over at first, unless the time control comes sooner.
+const HORIZON: u32 = 30;
+/// The same late in a game whose increment can keep it going.
+const LATE_HORIZON: u32 = 17;
+/// The moves whose cost is kept back when the increment does not cover it.
+const RESERVE_MOVES: u32 = 110;
+/// What even an instant move takes, besides the lag.
+const LEAST_MOVE: Duration = Duration::from_millis(1);
 /// Keeps the arithmetic far from overflowing.
 const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
 
@@ -20,6 +22,10 @@ pub struct GameClock {
     pub increment: Duration,
     /// The moves until more time is given; `None` or 0 if it never is.
     pub moves_to_go: Option<u32>,
+    /// The number of the move to be played, from 1.
+    pub move_number: u32,
+    /// What a move usually loses on its way to the clock.
+    pub lag: Duration,
 }
 
 /// The time for one move.
@@ -32,7 +38,7 @@ pub struct TimeLimits {
 }
 
 impl TimeLimits {
-    /// The limits for a clock, a deadline, or both. Each move loses `overhead` on its way.
+    /// The limits for a clock, a deadline, or both. A move may lose `overhead` on its way.
     pub fn new(clock: Option<GameClock>, movetime: Option<Duration>, overhead: Duration) -> Self {
         let overhead = overhead.min(LONGEST);
         let (soft, hard) = clock.map(|clock| clock.allot(overhead)).unzip();
@@ -42,42 +48,20 @@ impl TimeLimits {
 }
 
 impl GameClock {
+    /// The soft limit, and the hard one.
     fn allot(self, overhead: Duration) -> (Duration, Duration) {
         let available = self.remaining.min(LONGEST).saturating_sub(overhead);
-        let moves = match self.moves_to_go {
-            Some(moves @ 1..) => moves.min(HORIZON + 10) + 1,
-            _ => HORIZON,
+        let (increment, cost) = (self.increment.min(LONGEST), self.lag.min(LONGEST) + LEAST_MOVE);
+        let (income, deficit) = (increment.saturating_sub(cost), cost.saturating_sub(increment));
+        let (moves, reserve_moves) = match self.moves_to_go {
+            Some(moves @ 1..) => (moves.min(HORIZON + 6) + 1, moves.min(RESERVE_MOVES)),
+            _ if income.is_zero() => (HORIZON, RESERVE_MOVES),
+            _ => (HORIZON.saturating_sub(self.move_number / 3).max(LATE_HORIZON), 0),
         };
-        let income = self.increment.min(LONGEST) * (moves - 1) * 3 / 4;
-        // Later moves pay the overhead too, but it must not starve this one.
-        let pool = (available + income).saturating_sub(overhead * moves).max(available / 4);
-        let hard = (pool / moves * 5).min(available * 3 / 5);
-        ((pool / moves).min(available * 2 / 5), hard)
-    }
-}
-
-/// Stretches the soft limit when the search is in doubt, and shrinks it when the move is clear.
-#[derive(Default)]
-pub(super) struct Confidence {
-    best: Move,
-    stable_iterations: i32,
-    average_score: Option<Score>,
-}
-
-impl Confidence {
-    /// Takes in an iteration, whose best move had `node_share` of the nodes, and gives the factor.
-    pub fn update(&mut self, tune: &Tunables, best: Move, score: Score, node_share: f64) -> f64 {
-        self.stable_iterations = if best == self.best { self.stable_iterations + 1 } else { 0 };
-        self.best = best;
-        let average = self.average_score.unwrap_or(score);
-        self.average_score = Some((3 * average + score) / 4);
-
-        let percent = |value: i32| f64::from(value) / 100.0;
-        let rivalry = percent(tune.time_node_share_base())
-            - percent(tune.time_node_share_slope()) * node_share;
-        let settled = tune.time_stability_step() * self.stable_iterations.min(9);
-        let drop = percent(average - score) * percent(tune.time_score_drop());
-        rivalry.max(0.3) * percent(tune.time_unstable() - settled) * (1.0 + drop).clamp(0.85, 1.4)
+        // Inside the reserve, a sliver is still far better than no thought at all.
+        let pool = available.saturating_sub(deficit * reserve_moves + overhead).max(available / 10);
+        let soft = ((pool + income * (moves - 1) * 3 / 4) / moves).min(available * 2 / 5);
+        (soft, (soft * 8).min(available * 7 / 10))
     }
 }
 
@@ -88,7 +72,7 @@ mod tests {
     fn limits(remaining: u64, increment: u64, moves_to_go: Option<u32>) -> (u128, u128) {
         let [remaining, increment, overhead] =
             [remaining, increment, 10].map(Duration::from_millis);
-        let clock = GameClock { remaining, increment, moves_to_go };
+        let clock = GameClock { remaining, increment, moves_to_go, move_number: 1, lag: overhead };
         let limits = TimeLimits::new(Some(clock), None, overhead);
         (limits.soft.unwrap().as_millis(), limits.hard.unwrap().as_millis())
     }
@@ -103,6 +87,30 @@ mod tests {
                 }
             }
         }
+    }
+
+    /// The move on which the flag falls, if every search runs half over its soft limit.
+    fn flag_fall(millis: [u64; 3]) -> u32 {
+        let [mut remaining, overhead, lag] = millis.map(Duration::from_millis);
+        let falls = |&move_number: &u32| {
+            let clock = GameClock {
+                remaining,
+                increment: Duration::ZERO,
+                moves_to_go: None,
+                move_number,
+                lag,
+            };
+            let (soft, hard) = clock.allot(overhead);
+            remaining = remaining.saturating_sub((soft * 3 / 2).min(hard) + lag + LEAST_MOVE / 4);
+            remaining.is_zero()
+        };
+        (1..).find(falls).unwrap()
+    }
+
+    #[test]
+    fn a_clock_without_increment_lasts_a_long_game() {
+        assert!(flag_fall([15_000, 100, 50]) > 130);
+        assert!(flag_fall([3_000, 10, 0]) > 250);
     }
 
     #[test]

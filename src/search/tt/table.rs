@@ -122,7 +122,7 @@ impl TranspositionTable {
         (data != 0).then(|| TtEntry::unpack(data))
     }
 
-    /// Stores `entry`, unless this search has already looked much deeper at the position.
+    /// Stores `entry`, unless it proves nothing and this search has already looked much deeper.
     #[inline(always)]
     pub fn store(&self, key: u64, mut entry: TtEntry) {
         let bucket = self.bucket(key);
@@ -135,7 +135,8 @@ impl TranspositionTable {
             entry.mv = old.mv;
         }
         let much_deeper = old.depth >= entry.depth + 4 + 2 * i32::from(entry.tt_pv);
-        if much_deeper && old.age == entry.age && entry.bound != Bound::Exact {
+        let proves_win = entry.bound == Bound::Lower && score::is_win(entry.score);
+        if much_deeper && old.age == entry.age && entry.bound != Bound::Exact && !proves_win {
             entry = TtEntry { mv: entry.mv, ..old };
         }
         bucket.data[way].store(entry.pack(), Relaxed);
@@ -188,5 +189,8 @@ mod tests {
         table.store(1, entry(20));
         table.store(1, TtEntry { mv: Move::NONE, ..entry(2) });
         assert_eq!(table.probe(1), Some(entry(20)));
+        let mate = TtEntry { score: score::MATE - 5, ..entry(2) };
+        table.store(1, mate);
+        assert_eq!(table.probe(1), Some(mate));
     }
 }

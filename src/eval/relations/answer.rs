@@ -1,0 +1,68 @@
+//! Numbering the answers to a few questions, so that each combination has an input of its own.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{i16x8, u64x2};
+
+use super::sets::{Sets, behind};
+
+/// For each side, one of `choices` possible answers. Once inlined, `choices` is a constant.
+#[derive(Clone, Copy)]
+pub struct Answer<S: Simd> {
+    /// Two lanes of 64 bits, worked on as narrow ones, which every instruction set can compare and
+    /// multiply.
+    values: i16x8<S>,
+    pub choices: i16,
+}
+
+impl<S: Simd> Answer<S> {
+    /// White's and Black's.
+    #[inline(always)]
+    pub fn values(self) -> [u64; 2] {
+        self.values.bitcast::<u64x2<S>>().to_array()
+    }
+}
+
+/// Small `numbers`, where all that are above `most` count as `most`.
+#[inline(always)]
+pub fn up_to<S: Simd>(most: i16, numbers: u64x2<S>) -> Answer<S> {
+    Answer { values: numbers.bitcast::<i16x8<S>>().min(most), choices: most + 1 }
+}
+
+/// How many `squares` there are, up to `most`.
+#[inline(always)]
+pub fn count<S: Simd>(most: i16, squares: Sets<S>) -> Answer<S> {
+    up_to(most, squares.count_ones())
+}
+
+/// Whether there are any `squares`.
+#[inline(always)]
+pub fn any<S: Simd>(squares: Sets<S>) -> Answer<S> {
+    let values = squares.simd_eq(0).to_vector() + 1;
+    Answer { values: values.bitcast(), choices: 2 }
+}
+
+/// The rank of the furthest of `squares`, from 0. None count as the first rank, where no pawn is.
+#[inline(always)]
+pub fn furthest_rank<S: Simd>(squares: Sets<S>) -> Answer<S> {
+    count(7, Sets::from_bytes(behind(squares).to_bytes().min(1)))
+}
+
+/// The king's moves between two single squares, up to `most`.
+#[inline(always)]
+pub fn distance<S: Simd>(most: i16, from: Sets<S>, to: Sets<S>) -> Answer<S> {
+    let from: i16x8<S> = (from - 1).count_ones().bitcast();
+    let to: i16x8<S> = (to - 1).count_ones().bitcast();
+    let (ranks, files) = ((from >> 3) - (to >> 3), (from & 7) - (to & 7));
+    up_to(most, ranks.abs().max(files.abs()).bitcast())
+}
+
+/// Several answers as one, each a digit of its number.
+#[inline(always)]
+pub fn jointly<S: Simd, const N: usize>(answers: [Answer<S>; N]) -> Answer<S> {
+    let mut joint = answers[0];
+    for answer in &answers[1..] {
+        joint.values = joint.values * answer.choices + answer.values;
+        joint.choices *= answer.choices;
+    }
+    joint
+}
