@@ -109,6 +109,7 @@ tunables! {
     noisy_see_per_depth: 43, 10, 220, 10;
     noisy_see_per_depth_squared: 7, 0, 20, 1;
     noisy_see_history: 25, 0, 64, 5;
+    check_see_per_depth: 60, 0, 300, 20;
     quiescence_futility: 331, 50, 900, 25;
     quiescence_see: 80, 0, 200, 18;
     quiescence_see_shortfall: 126, 0, 512, 24;
@@ -140,6 +141,7 @@ tunables! {
     reduction_below_alpha: 1, 0, 8, 1;
     reduction_hunt: 1024, 0, 2500, 200;
     reduction_check: 1000, 0, 2000, 160;
+    reduction_check_max: 2048, 0, 6144, 400;
     reduction_noisy_table_move: 645, 0, 2000, 160;
     reduction_easy_children: 1016, 0, 2400, 160;
     reduction_correction: 4, 0, 20, 1;

@@ -104,8 +104,10 @@ impl<C: Cpu> SearchThread<'_, C> {
         if !first && node.depth >= 2 {
             score = self.search_late_move(node, trial, tally, child, &mut depth);
         } else if !first || !node.is_pv() {
+            // Reducing forced replies too would leave an attack no depth to finish in.
+            let reducible = depth > 0 && !node.board.in_check();
             let reduction =
-                if depth > 0 { self.first_move_reduction(node, trial, tally, child) } else { 0 };
+                if reducible { self.first_move_reduction(node, trial, tally, child) } else { 0 };
             score = -self
                 .search(child, Request::probe(depth - reduction, -alpha, node.kind.of_child()));
         }
@@ -130,7 +132,8 @@ impl<C: Cpu> SearchThread<'_, C> {
         child: &Board,
         depth: &mut i32,
     ) -> Score {
-        let reduction = self.lmr(node, trial, tally, child);
+        let most = if child.in_check() { self.tune.reduction_check_max() } else { i32::MAX };
+        let reduction = self.lmr(node, trial, tally, child).min(most);
         let reduced = (*depth - reduction / PLY).min(*depth + 1).max(1);
         self.frame(-1).reduction = (*depth - reduced) * PLY;
         let score = -self.search(child, Request::probe(reduced, -node.alpha, NodeType::Cut));

@@ -26,10 +26,9 @@ impl<C: Cpu> SearchThread<'_, C> {
         {
             return false;
         }
-        let forcing = node.board.in_check() || self.checks_directly(node, trial.mv);
-        let hunting = self.is_hunting(node);
-        if forcing {
-            return !hunting && self.see_pruning(node, trial, true);
+        let (checks, hunting) = (self.checks_directly(node, trial.mv), self.is_hunting(node));
+        if checks || node.board.in_check() {
+            return !hunting && self.see_pruning(node, trial, checks);
         }
         if !trial.mv.is_noisy() && self.lmp(node, trial) {
             picker.skip_quiets();
@@ -41,12 +40,11 @@ impl<C: Cpu> SearchThread<'_, C> {
                 && self.futility(node, trial, tally);
         }
         if picker.is_at_bad_captures() && self.bad_capture_futility(node, trial, tally) {
-            picker.finish();
             return true;
         }
         let idle = !trial.mv.is_noisy()
             && (self.futility(node, trial, tally) || self.history_pruning(node, trial));
-        idle || self.see_pruning(node, trial, trial.mv.is_noisy())
+        idle || self.see_pruning(node, trial, false)
     }
 
     /// Late move pruning (LMP): so many moves have failed that the rest will too.
@@ -92,13 +90,14 @@ impl<C: Cpu> SearchThread<'_, C> {
 
     /// SEE pruning: the move loses more material than this depth could justify.
     #[inline(always)]
-    fn see_pruning(&self, node: &Node, trial: &Trial, tactical: bool) -> bool {
+    fn see_pruning(&self, node: &Node, trial: &Trial, checks: bool) -> bool {
         let (tune, depth) = (&self.tune, node.depth);
         if node.threats.spares(trial.mv) {
             return false;
         }
-        let allowance = if tactical {
+        let allowance = if checks || node.board.in_check() || trial.mv.is_noisy() {
             (tune.noisy_see_per_depth() + tune.noisy_see_per_depth_squared() * depth) * depth
+                + tune.check_see_per_depth() * depth * i32::from(checks)
                 + tune.noisy_see_history() * trial.history / 1024
         } else {
             tune.quiet_see_per_depth_squared() * depth * (depth - tune.quiet_see_free_depth())

@@ -46,12 +46,15 @@ impl<C: Cpu> SearchThread<'_, C> {
         node.alpha >= self.tune.hunt_score()
     }
 
-    /// Razoring: far below alpha only a capture could help, unless the TT has seen a way up.
+    /// Razoring: far below alpha only a capture could help, unless the TT has seen a way up or
+    /// our last move was a check, which another may follow.
     #[inline(always)]
     fn razoring(&mut self, node: &Node) -> Step {
         let margin =
             self.tune.razor_base() + self.tune.razor_per_depth_squared() * node.depth.pow(2);
-        let hopeful = node.has_quiet_tt_move() || node.tt.bound == Bound::Lower;
+        // Only a node in check has no evaluation.
+        let attacking = self.frame(-1).eval == score::NONE;
+        let hopeful = node.has_quiet_tt_move() || node.tt.bound == Bound::Lower || attacking;
         if node.estimate + margin < node.alpha && !hopeful && !self.is_hunting(node) {
             return Break(self.quiesce(node.board, Request::probe(0, node.beta, node.kind)));
         }

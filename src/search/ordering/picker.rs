@@ -82,12 +82,6 @@ impl<'a> MovePicker<'a> {
         self.skip_quiets = true;
     }
 
-    /// Hands out no more moves. Only for a picker that is at its bad captures.
-    #[inline(always)]
-    pub fn finish(&mut self) {
-        self.moves.put_off.clear();
-    }
-
     /// Whether only the captures that were put off, and underpromotions, are left.
     #[inline(always)]
     pub fn is_at_bad_captures(&self) -> bool {
