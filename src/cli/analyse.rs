@@ -88,7 +88,9 @@ pub fn run(args: AnalyseArgs) -> Result {
     let findings = assignment.start(pool)?;
 
     let study = PlayerStudy::default();
-    let mut run = AnalyseRun { args, format, file, progress, study, reviewed: 0, has_erred: false };
+    let (has_written, has_erred) = (false, false);
+    let mut run =
+        AnalyseRun { args, format, file, progress, study, reviewed: 0, has_written, has_erred };
     loop {
         select_biased! {
             recv(interrupt.channel()) -> _ => break,
@@ -110,6 +112,7 @@ struct AnalyseRun {
     progress: Progress,
     study: PlayerStudy,
     reviewed: u64,
+    has_written: bool,
     has_erred: bool,
 }
 
@@ -164,6 +167,7 @@ impl AnalyseRun {
     }
 
     fn write(&mut self, text: &[u8]) -> Result {
+        self.has_written |= !text.is_empty();
         match &mut self.file {
             Some(file) => {
                 file.write_all(text).map_err(|error| Error::file(&self.args.output, error))
@@ -189,6 +193,9 @@ impl AnalyseRun {
         let report = self.study.report();
         if let Ok(report) = &report {
             self.report(report)?;
+        }
+        if self.format == Format::Epd && self.reviewed > 0 && !self.has_written {
+            self.progress.warn("no mistake in these games makes a puzzle, so the output is empty");
         }
         let is_stdout_free = self.file.is_some() || self.format == Format::Summary;
         // With no game reviewed there is nothing to put in an old file's place.

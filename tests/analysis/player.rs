@@ -38,8 +38,10 @@ fn the_report_stays_out_of_json_and_puzzles_are_the_players_own() {
     let input = format!("{SCHOLAR}{STALEMATE}");
     let ran = analyse(&["--player", "Brown", "--format", "json"], &input);
     assert!(games(&ran).len() == 1 && ran.stderr.starts_with("What to work on"), "{ran:?}");
-    assert_eq!(analyse(&["--player", "Cy", "--format", "epd"], &input).stdout, "");
-    assert!(analyse(&["--player", "Brown", "--format", "epd"], &input).stdout.contains("am Qg6"));
+    let [none, some] =
+        ["Cy", "Brown"].map(|name| analyse(&["--player", name, "--format", "epd"], &input));
+    assert!(none.stdout.is_empty() && none.stderr.contains("the output is empty"), "{none:?}");
+    assert!(some.stdout.contains("am Qg6") && !some.stderr.contains("is empty"), "{some:?}");
 }
 
 #[test]
