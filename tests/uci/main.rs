@@ -7,6 +7,8 @@ mod command_line;
 mod genfens;
 mod hash_file;
 mod input;
+#[cfg(feature = "lab")]
+mod lab;
 mod library;
 mod protocol;
 mod strength;

@@ -15,6 +15,11 @@ use crate::lab::{TargetMix, with_threads};
 
 const OWN_SCORE: Objective = Objective { mix: TargetMix { future: 0.0, result: 0.0 }, huber: 1.0 };
 
+/// What this trainer trains of the shipped network.
+fn first_network() -> Weights {
+    Weights { relations: None, ..Weights::embedded() }
+}
+
 fn boards() -> Vec<Board> {
     random_games(12).iter().flatten().map(|turn| Board::from_position(&turn.0)).collect()
 }
@@ -46,7 +51,7 @@ fn generation_zero_counts_material() {
 #[test]
 fn the_gradient_is_that_of_finite_differences() {
     const NUDGE: f32 = 1.0 / 1024.0;
-    let weights = Weights::embedded();
+    let weights = first_network();
     let mut model = Model::grown_from(&weights, weights.shape);
     // Sums of the rounded weights can lie exactly where SCReLU has its corner.
     model.hidden_biases.numbers_mut().iter_mut().for_each(|bias| *bias += 2.0 * NUDGE);
@@ -126,7 +131,7 @@ fn training_learns_and_the_engine_agrees_with_the_trainer() {
 
 #[test]
 fn growing_a_network_keeps_its_scores() {
-    let old = Weights::embedded();
+    let old = first_network();
     let king_buckets = KingBuckets(std::array::from_fn(|square| square as u8));
     let width = old.shape.width.next_multiple_of(128) + 128;
     let grown = Model::grown_from(&old, Shape { width, king_buckets, output_buckets: 32 });
