@@ -212,10 +212,10 @@ struct RelationArgs {
     #[arg(long, default_value_t = 8, value_parser = value_parser!(u32).range(1..=1000))]
     passes: u32,
     /// The learning rate, which falls to zero
-    #[arg(long, default_value_t = 0.005, value_parser = up_to(1.0))]
+    #[arg(long, default_value_t = 0.002, value_parser = up_to(1.0))]
     rate: f32,
     /// The share of the rate by which weights decay in each step
-    #[arg(long, default_value_t = 0.25, value_parser = up_to(1.0))]
+    #[arg(long, default_value_t = 0.5, value_parser = up_to(1.0))]
     decay: f32,
     /// What the finished output is multiplied by
     #[arg(long, default_value_t = 1.2, value_parser = within(0.1, 4.0))]

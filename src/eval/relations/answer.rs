@@ -5,16 +5,32 @@ use fearless_simd::{i16x8, u64x2};
 
 use super::sets::{Sets, behind};
 
-/// For each side, one of `choices` possible answers. Once inlined, `choices` is a constant.
+/// The most answers that can be joined.
+const MAX_DIGITS: usize = 8;
+
+/// For each side, one of several possible answers.
 #[derive(Clone, Copy)]
 pub struct Answer<S: Simd> {
     /// Two lanes of 64 bits, worked on as narrow ones, which every instruction set can compare and
     /// multiply.
     values: i16x8<S>,
-    pub choices: i16,
+    /// How many values each of the joined answers has, from the highest digit; then ones. Once
+    /// inlined, these are constants.
+    pub digits: [i16; MAX_DIGITS],
 }
 
 impl<S: Simd> Answer<S> {
+    #[inline(always)]
+    fn single(values: i16x8<S>, choices: i16) -> Self {
+        Self { values, digits: [choices, 1, 1, 1, 1, 1, 1, 1] }
+    }
+
+    /// How many answers are possible.
+    #[inline(always)]
+    pub fn choices(self) -> usize {
+        self.digits.into_iter().product::<i16>() as usize
+    }
+
     /// White's and Black's.
     #[inline(always)]
     pub fn values(self) -> [u64; 2] {
@@ -25,7 +41,7 @@ impl<S: Simd> Answer<S> {
 /// Small `numbers`, where all that are above `most` count as `most`.
 #[inline(always)]
 pub fn up_to<S: Simd>(most: i16, numbers: u64x2<S>) -> Answer<S> {
-    Answer { values: numbers.bitcast::<i16x8<S>>().min(most), choices: most + 1 }
+    Answer::single(numbers.bitcast::<i16x8<S>>().min(most), most + 1)
 }
 
 /// How many `squares` there are, up to `most`.
@@ -38,7 +54,7 @@ pub fn count<S: Simd>(most: i16, squares: Sets<S>) -> Answer<S> {
 #[inline(always)]
 pub fn any<S: Simd>(squares: Sets<S>) -> Answer<S> {
     let values = squares.simd_eq(0).to_vector() + 1;
-    Answer { values: values.bitcast(), choices: 2 }
+    Answer::single(values.bitcast(), 2)
 }
 
 /// The rank of the furthest of `squares`, from 0. None count as the first rank, where no pawn is.
@@ -56,13 +72,13 @@ pub fn distance<S: Simd>(most: i16, from: Sets<S>, to: Sets<S>) -> Answer<S> {
     up_to(most, ranks.abs().max(files.abs()).bitcast())
 }
 
-/// Several answers as one, each a digit of its number.
+/// Several single answers as one, each a digit of its number.
 #[inline(always)]
 pub fn jointly<S: Simd, const N: usize>(answers: [Answer<S>; N]) -> Answer<S> {
     let mut joint = answers[0];
-    for answer in &answers[1..] {
-        joint.values = joint.values * answer.choices + answer.values;
-        joint.choices *= answer.choices;
+    for (place, answer) in answers.iter().enumerate().skip(1) {
+        joint.values = joint.values * answer.digits[0] + answer.values;
+        joint.digits[place] = answer.digits[0];
     }
     joint
 }

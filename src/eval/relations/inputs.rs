@@ -37,7 +37,7 @@ pub fn for_each_input<S: Simd>(simd: S, board: &Board, score: i32, mut visit: im
             let [white, black] = answer.values();
             visit(starts[0] + numbered + white as usize);
             visit(starts[1] + numbered + black as usize);
-            numbered += answer.choices as usize;
+            numbered += answer.choices();
         },
     );
     debug_assert_eq!(numbered, PER_SIDE);
@@ -45,6 +45,16 @@ pub fn for_each_input<S: Simd>(simd: S, board: &Board, score: i32, mut visit: im
     let step = (score.div_euclid(SCORE_STEP) + SCORES as i32 / 2).clamp(0, SCORES as i32 - 1);
     visit(2 * PER_SIDE + step as usize);
     visit(2 * PER_SIDE + SCORES + board.occupied().count().min(PIECE_COUNTS - 1));
+}
+
+/// The first inputs in order, question by question: how many values each of its digits has.
+#[cfg(feature = "lab")]
+pub fn questions() -> Vec<Vec<usize>> {
+    use crate::cpu::{Cpu, SCALAR};
+    let mut of_a_side = Vec::new();
+    Front::new(SCALAR.simd(), &Board::startpos())
+        .describe(|answer| of_a_side.push(answer.digits.map(|choices| choices as usize).to_vec()));
+    [of_a_side.clone(), of_a_side].concat()
 }
 
 /// What each side could do to the other. "We" are White in one lane, and Black in the other.

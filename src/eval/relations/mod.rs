@@ -12,7 +12,7 @@ mod sets;
 pub(super) mod tests;
 
 #[cfg(feature = "lab")]
-pub use inputs::{ACTIVE, INPUTS, for_each_input};
+pub use inputs::{ACTIVE, INPUTS, for_each_input, questions};
 pub(super) use network::RelationNetwork;
 pub use network::RelationWeights;
 #[cfg(feature = "lab")]

@@ -3,6 +3,8 @@
 mod descent;
 mod drift;
 mod examples;
+mod factoriser;
 mod model;
+mod optimiser;
 
 pub use descent::RelationTraining;

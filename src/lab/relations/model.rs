@@ -15,7 +15,7 @@ const HUBER: f32 = 0.1;
 pub(super) const ROWS: usize = INPUTS + BUCKETS + 1;
 const BIASES: usize = ROWS - 1;
 
-type Row = [f32; WIDTH];
+pub(super) type Row = [f32; WIDTH];
 
 /// The slope of the loss against the `logit`.
 #[inline(always)]
@@ -36,7 +36,7 @@ impl RelationModel {
     /// Half of the neurons speak for the mover and half against, so that they begin by cancelling.
     pub fn random(dice: &mut Rng) -> Self {
         let mut model = Self::zeroed();
-        model.0[..INPUTS].as_flattened_mut().fill_with(|| 0.007 + (dice.f32() - 0.5) * 0.15);
+        model.0[..INPUTS].as_flattened_mut().fill_with(|| 0.007 + (dice.f32() - 0.5) * 0.08);
         model.0[INPUTS..BIASES].fill(std::array::from_fn(|neuron| [0.2, -0.2][neuron % 2]));
         model
     }
@@ -82,7 +82,7 @@ impl RelationModel {
 
     /// Adds the slope of the example's loss against each weight to `gradient`.
     #[inline(always)]
-    pub fn backpropagate(&self, example: &Example, gradient: &mut Self) {
+    pub fn backpropagate(&self, example: &Example, gradient: &mut [Row]) {
         let (neurons, bucket) = (self.neurons(example), usize::from(example.bucket));
         let slope = error_slope(example.logit + self.output(&neurons, bucket), example.target);
         let (weights, mut of_sums, mut of_weights) =
@@ -91,10 +91,10 @@ impl RelationModel {
             of_weights[index] = slope * neuron * neuron;
             of_sums[index] = if neuron < 1.0 { 2.0 * slope * neuron * weights[index] } else { 0.0 };
         }
-        add(&mut gradient.0[INPUTS + bucket], &of_weights);
-        gradient.0[BIASES][bucket] += slope;
+        add(&mut gradient[INPUTS + bucket], &of_weights);
+        gradient[BIASES][bucket] += slope;
         for input in example.inputs {
-            add(&mut gradient.0[usize::from(input)], &of_sums);
+            add(&mut gradient[usize::from(input)], &of_sums);
         }
     }
 
@@ -134,7 +134,7 @@ impl RelationModel {
 }
 
 #[inline(always)]
-fn add(sums: &mut Row, row: &Row) {
+pub(super) fn add(sums: &mut Row, row: &Row) {
     *sums = std::array::from_fn(|neuron| sums[neuron] + row[neuron]);
 }
 
@@ -167,10 +167,10 @@ mod tests {
             (loss(0.01) - loss(-0.01)) / 0.02
         });
         example.target = target;
-        let mut gradient = RelationModel::zeroed();
+        let mut gradient = RelationModel::zeroed().0;
         model.backpropagate(&example, &mut gradient);
         for ((row, neuron), measured) in places.into_iter().zip(measured) {
-            assert!((gradient.0[row][neuron] - measured).abs() <= measured.abs() / 50.0, "{row}");
+            assert!((gradient[row][neuron] - measured).abs() <= measured.abs() / 50.0, "{row}");
         }
         assert_eq!(measured.map(|slope| slope != 0.0), [true, true, true, true, false, false]);
     }
