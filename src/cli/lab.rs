@@ -218,7 +218,7 @@ struct RelationArgs {
     #[arg(long, default_value_t = 0.5, value_parser = up_to(1.0))]
     decay: f32,
     /// What the finished output is multiplied by
-    #[arg(long, default_value_t = 1.2, value_parser = within(0.1, 4.0))]
+    #[arg(long, default_value_t = 1.1, value_parser = within(0.1, 4.0))]
     gain: f32,
 }
 
