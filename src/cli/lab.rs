@@ -153,7 +153,7 @@ struct GameArgs {
     /// How many games to play
     #[arg(long, default_value_t = 1000, value_parser = value_parser!(u64).range(1..=100_000_000))]
     games: u64,
-    /// The soft limit on a move's nodes
+    /// The limit on a move's nodes: soft, except in `tune`
     #[arg(long, default_value_t = 3000, value_parser = value_parser!(u32).range(1..))]
     nodes: u32,
 }

@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `network-1.nnue` | Commit 2f762c4: eight neurons of its network, in two king buckets |
 //! | `network-2.nnue` | 0.1.0: the same weights, saved by `lab fit-wdl` |
+//! | `network-3.gz` | Commit 8a0b14b: `lab fit-relations` on `network-2.nnue`, then gzip |
 //! | `hash-1.gz` | 0.1.0: `Save Hash` with 1 MiB after `go depth 7` from the start, then gzip |
 //! | `games-1.games` | 0.1.0: `lab play`, with the first network |
 
@@ -19,12 +20,20 @@ use jadoube::internal::eval::{Evaluator, Network, Weights};
 use jadoube::internal::search::{Bound, SavedTable, TranspositionTable};
 use shakmaty::CastlingMode;
 use shakmaty::fen::Fen;
+use tempfile::NamedTempFile;
 
 /// The name by which games and saved tables know the two networks.
 const CHECKSUM: u32 = 2_116_792_204;
 
 fn file(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released").join(name)
+}
+
+fn unpacked(name: &str) -> NamedTempFile {
+    let mut unpacked = NamedTempFile::new().unwrap();
+    let mut packed = flate2::read::GzDecoder::new(File::open(file(name)).unwrap());
+    io::copy(&mut packed, &mut unpacked).unwrap();
+    unpacked
 }
 
 fn board(fen: &str) -> Board {
@@ -53,13 +62,36 @@ fn networks_of_versions_1_and_2_evaluate_as_they_did() {
     }
 }
 
+/// The scores of all positions so many `plies` on, added up.
+fn total_score(evaluator: &mut Evaluator, board: &Board, plies: u32) -> i32 {
+    if plies == 0 {
+        evaluator.reset(SCALAR, board);
+        return evaluator.evaluate(SCALAR, board);
+    }
+    let after = |mv| total_score(evaluator, &board.play(SCALAR, mv), plies - 1);
+    board.legal_moves(SCALAR).into_iter().map(after).sum()
+}
+
+#[test]
+fn a_network_of_version_3_evaluates_as_it_did() {
+    let network = Arc::new(Network::load(unpacked("network-3.gz").path()).unwrap());
+    let checksum = network.checksum();
+    let mut evaluator = Evaluator::new(network);
+    // So many positions that a change to any of the relation network's questions shows.
+    let totals = [
+        "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1",
+        "r3k2r/Pppp1ppp/1b3nbN/nP6/BBP1P3/q4N2/Pp1P2PP/R2Q1RK1 w kq - 0 1",
+        "8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - - 0 1",
+    ]
+    .map(|fen| total_score(&mut evaluator, &board(fen), 3));
+    // What the commit that wrote it gave.
+    assert_eq!((checksum, totals), (924_380_562, [-7_238_113, -549_843, 72_131]));
+}
+
 #[test]
 fn a_saved_table_of_version_1_keeps_its_entries() {
     const ITS_NETWORK: u32 = 3_498_609_748;
-    let mut unpacked = tempfile::NamedTempFile::new().unwrap();
-    let mut packed = flate2::read::GzDecoder::new(File::open(file("hash-1.gz")).unwrap());
-    io::copy(&mut packed, &mut unpacked).unwrap();
-
+    let unpacked = unpacked("hash-1.gz");
     let mut engine = Engine::new().unwrap();
     engine.set_option("HashFile", unpacked.path().to_str().unwrap()).unwrap();
     engine.set_option("Load Hash", "").unwrap();
