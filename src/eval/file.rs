@@ -15,8 +15,6 @@ const MAGIC: &[u8; 8] = b"JADOUBEN";
 const VERSION: u16 = 3;
 /// The input set of [`super::inputs`].
 const MIRRORED_PIECE_SQUARES: u16 = 1;
-/// The input set of [`super::relations`].
-const RELATIONS: u16 = 1;
 const MAX_KING_BUCKETS: usize = 32;
 /// More than the largest shape takes.
 const MAX_FILE_BYTES: u64 = 320 << 20;
@@ -162,7 +160,7 @@ impl Weights {
         pack(&self.input_weights, &mut bytes);
         bytes.extend(layers.into_iter().flatten().flat_map(|weight| weight.to_le_bytes()));
         if let Some(relations) = &self.relations {
-            bytes.extend(RELATIONS.to_le_bytes());
+            bytes.extend(relations.input_set().to_le_bytes());
             let layers = relations.layers();
             bytes.extend(layers.into_iter().flatten().flat_map(|weight| weight.to_le_bytes()));
         }
@@ -202,10 +200,8 @@ impl FieldReader<'_> {
 
     fn relations(&mut self) -> Result<RelationWeights, NetworkError> {
         let [input_set] = self.numbers()?;
-        if input_set != RELATIONS {
-            return Err(NetworkError::TooNew("relation input set", input_set));
-        }
-        let [inputs, outputs, biases] = RelationWeights::LENGTHS;
+        let [inputs, outputs, biases] = RelationWeights::lengths(input_set)
+            .ok_or(NetworkError::TooNew("relation input set", input_set))?;
         let relations = RelationWeights {
             input_weights: self.weights(inputs)?,
             output_weights: self.weights(outputs)?,

@@ -4,8 +4,8 @@ use proptest::prelude::*;
 use shakmaty::{CastlingMode, Position};
 
 use super::inputs::{KingBuckets, View, output_bucket};
-use super::relations::RelationNetwork;
 use super::relations::tests::random_relations;
+use super::relations::{RelationNetwork, RelationWeights};
 use super::*;
 use crate::board::tests::{any_game, board};
 use crate::board::{Board, Move};
@@ -143,6 +143,20 @@ fn relations_change_the_score_and_the_checksum() {
     let adjustment = RelationNetwork::new(&random_relations()).adjustment(SCALAR, &board, score);
     assert_ne!(adjustment, 0);
     assert_eq!(fresh_evaluation(&both, &board), score + adjustment);
+}
+
+#[test]
+fn the_first_input_set_is_the_second_without_its_last_rows() {
+    let (mut short, mut padded) = (random_relations(), random_relations());
+    let [kept, ..] = RelationWeights::lengths(1).unwrap();
+    short.input_weights.truncate(kept);
+    padded.input_weights[kept..].fill(0);
+    assert_eq!([short.input_set(), padded.input_set()], [1, 2]);
+    let [short, padded] =
+        [short, padded].map(|it| Weights { relations: Some(it), ..random_weights() });
+    assert_eq!(Weights::decode(&short.encode()).unwrap(), short);
+    let score = |it| fresh_evaluation(&Arc::new(Network::new(it)), &Board::startpos());
+    assert_eq!(score(&short), score(&padded));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use shakmaty::{Bitboard, Color, Role, Square};
 
 use super::dice::scramble;
 use super::games::PlayedGame;
-use crate::board::{Board, Piece};
+use crate::board::{Board, Move, Piece};
 use crate::cpu::SCALAR;
 use crate::eval::bare_king_score;
 use crate::search::score::is_decisive;
@@ -110,11 +110,29 @@ impl Sample {
     }
 }
 
-/// Visits the game's quiet positions, each with its label and the plies since that label's search.
-/// The network is never asked about a position in check or with a bare king, and captures are the
-/// search's business.
+/// Which positions a network learns from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Selection {
+    /// Captures and mates are the search's business.
+    Quiet,
+    /// Also those with a sacrifice or a mate, which quiescence misses and relations can foretell.
+    Tactical,
+}
+
+impl Selection {
+    fn admits(self, board: &Board, mv: Move, label: Label) -> bool {
+        match self {
+            Self::Quiet => !mv.is_noisy() && !is_decisive(label.score.into()),
+            Self::Tactical => !mv.is_noisy() || !board.see_at_least(SCALAR, mv, 0),
+        }
+    }
+}
+
+/// Visits the selected positions, each with its label and the plies since that label's search. No
+/// network is ever asked about a position in check or with a bare king.
 pub(super) fn for_each_sample(
     game: &PlayedGame,
+    selection: Selection,
     lambda: f32,
     mut visit: impl FnMut(&Board, Label, usize),
 ) {
@@ -124,9 +142,11 @@ pub(super) fn for_each_sample(
             return;
         }
         inherited = if played.score.is_some() { 0 } else { inherited + 1 };
-        let quiet = !board.in_check() && !played.mv.is_noisy();
+        let wanted =
+            |&label: &Label| !board.in_check() && selection.admits(&board, played.mv, label);
         let usable = bare_king_score(&board).is_none() && board.occupied().count() <= MAX_PIECES;
-        if let Some(label) = label.filter(|_| quiet && usable && !keys.contains(&board.key())) {
+        if let Some(label) = label.filter(wanted).filter(|_| usable && !keys.contains(&board.key()))
+        {
             visit(&board, label, inherited);
         }
         keys.push(board.key());
@@ -139,11 +159,13 @@ pub(super) fn for_each_sample(
 
 /// Adds the game's quiet positions to `samples`.
 pub(super) fn add_samples(game: &PlayedGame, lambda: f32, samples: &mut Vec<Sample>) {
-    for_each_sample(game, lambda, |board, label, _| samples.push(Sample::new(board, label)));
+    for_each_sample(game, Selection::Quiet, lambda, |board, label, _| {
+        samples.push(Sample::new(board, label))
+    });
 }
 
-/// The label before each move; none where a mate has been seen. Later scores fade by `lambda` with
-/// each search: at 0 the future is the next score, and at 1 the result.
+/// The label before each move that is near a search. Later scores fade by `lambda` with each
+/// search: at 0 the future is the next score, and at 1 the result.
 pub(super) fn labels(game: &PlayedGame, lambda: f32) -> Vec<Option<Label>> {
     let white_moves = |ply: usize| game.start.turn().is_white() == ply.is_multiple_of(2);
     let (result, mut labels) = (game.result, vec![None; game.moves.len()]);
@@ -154,7 +176,7 @@ pub(super) fn labels(game: &PlayedGame, lambda: f32) -> Vec<Option<Label>> {
         let future = (later * f32::from(u16::MAX)) as u16;
         for heir in (ply..next_search).take(1 + INHERITED_PLIES) {
             let label = Label { score, future, result, white_moves: white_moves(heir).into() };
-            labels[heir] = (!is_decisive(score.into())).then_some(label);
+            labels[heir] = Some(label);
         }
         let searched = sigmoid(f32::from(score) / SCALE);
         (later, next_search) = (searched + lambda * (later - searched), ply);

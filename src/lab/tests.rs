@@ -7,11 +7,12 @@ use super::duel::Standing;
 use super::games::{GameFile, GameWriter, PlayedGame, ScoredMove};
 use super::player::NodePlayer;
 use super::referee::{Adjudication, Referee};
-use super::samples::labels;
+use super::samples::{Selection, for_each_sample, labels};
 use super::wdl_fit::{Observation, most_likely};
 use super::*;
 use crate::board::tests::{board, random_games};
 use crate::board::{Board, Move};
+use crate::cpu::SCALAR;
 use crate::eval::{Network, WdlModel, Weights};
 
 pub(super) const SILENT: Monitor =
@@ -49,9 +50,28 @@ fn targets_are_for_the_mover() {
             .map(|label| Some(label?.target(TargetMix { future, result: 0.0 })));
         targets.map(|target| target.map(|target| (100.0 * target).round() as u8)).collect()
     };
-    assert_eq!(percents(0.0, 0.7), [Some(73), Some(50), Some(50), Some(50), None, None]);
-    assert_eq!(percents(1.0, 0.0), [Some(50), Some(0), Some(100), Some(0), None, None]);
-    assert_eq!(percents(1.0, 1.0), [Some(100), Some(0), Some(100), Some(0), None, None]);
+    assert_eq!(percents(0.0, 0.7), [Some(73), Some(50), Some(50), Some(50), None, Some(0)]);
+    assert_eq!(percents(1.0, 0.0), [Some(50), Some(0), Some(100), Some(0), None, Some(0)]);
+    assert_eq!(percents(1.0, 1.0), [Some(100), Some(0), Some(100), Some(0), None, Some(0)]);
+}
+
+#[test]
+fn only_relations_learn_from_sacrifices_and_mates() {
+    let start = board("6k1/5p2/4p3/8/n7/1B6/5PPP/6K1 w - - 0 1");
+    let chosen = |uci: &str, score| {
+        let mv = start.legal_moves(SCALAR).into_iter().find(|mv| mv.to_uci(false) == uci).unwrap();
+        let moves = vec![ScoredMove { mv, score: Some(score) }];
+        let game = PlayedGame { start, moves, result: 2, nodes: 0 };
+        [Selection::Quiet, Selection::Tactical].map(|selection| {
+            let mut count = 0;
+            for_each_sample(&game, selection, 0.5, |_, _, _| count += 1);
+            count
+        })
+    };
+    assert_eq!(chosen("h2h3", 50), [1, 1]);
+    assert_eq!(chosen("h2h3", 31_990), [0, 1]);
+    assert_eq!(chosen("b3e6", 50), [0, 1]);
+    assert_eq!(chosen("b3a4", 50), [0, 0]);
 }
 
 #[test]

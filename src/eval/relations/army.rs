@@ -67,6 +67,10 @@ pub struct Targets<S: Simd> {
     pub bishop_checks: Sets<S>,
     pub rook_checks: Sets<S>,
     pub knight_checks: Sets<S>,
+    /// From where they would attack the other queen.
+    pub queen_diagonals: Sets<S>,
+    pub queen_straights: Sets<S>,
+    pub queen_leaps: Sets<S>,
     /// The men, of either side, that alone stand between a slider and the other king.
     pub king_shields: Sets<S>,
     /// The same between a rook or bishop and the other queen.
@@ -87,7 +91,7 @@ fn of_role<S: Simd>(simd: S, board: &Board, role: Role) -> Sets<S> {
 fn lines<S: Simd>(army: &ByRole<S>, their_king: Sets<S>, empty: Sets<S>) -> [[Sets<S>; 3]; 4] {
     let straight = stack([army.rook, army.queen, their_king]);
     let diagonal = stack([army.bishop, army.queen, their_king]);
-    let empty = stack([empty; 3]);
+    let empty = stack([empty]);
     [
         unstack(slide::<1, S, _>(straight, empty)),
         unstack(slide::<8, S, _>(straight, empty)),
@@ -112,8 +116,9 @@ impl<S: Simd> Army<S> {
         let (west, east) = either_side(men.pawn << 8);
         let [rank, file, falling, rising] = lines(&men, their_king, !occupied);
         let prey = opposite(men.major() | men.king | men.bishop & !(west | east));
-        let (leaps, double_leaps) = leap(stack([men.knight, prey, their_king]));
-        let ([knight, knight_threats, knight_checks], [two_knights, knight_forks, _]) =
+        let (leaps, double_leaps) =
+            leap(stack([men.knight, prey, their_king, opposite(men.queen)]));
+        let ([knight, knight_threats, knight_checks, queen_leaps], [two_knights, knight_forks]) =
             (unstack(leaps), unstack(double_leaps));
 
         let attacks = ByRole {
@@ -144,6 +149,9 @@ impl<S: Simd> Army<S> {
             bishop_checks: falling[2] | rising[2],
             rook_checks: rank[2] | file[2],
             knight_checks,
+            queen_diagonals: opposite(falling[1] | rising[1]),
+            queen_straights: opposite(rank[1] | file[1]),
+            queen_leaps,
             king_shields: king_shields & occupied,
             queen_shields: queen_shields & occupied,
             knight_threats,

@@ -1,375 +1,88 @@
-//! What the relation network is told. Each function asks a few questions that belong together, and
-//! switches on the one input that stands for their answers.
+//! Numbering the relation network's inputs. Each question switches on, for each side, the one input
+//! that stands for its answer.
 //!
-//! Networks on disk depend on every detail here: a change needs a new input set.
+//! An input set only adds to the one before. So an older network is a newer one whose last rows are
+//! zero.
 
 use fearless_simd::prelude::*;
-use shakmaty::{Bitboard, Rank};
 
-use super::answer::{Answer, any, count, distance, furthest_rank, jointly, up_to};
-use super::army::{Army, Targets};
-use super::sets::{Sets, ahead, around, behind, beside, foremost, slide};
+use super::answer::Answer;
+use super::front::Front;
 use crate::board::Board;
 
-/// The inputs for the number of pieces, for the first network's score, and for what a side could
-/// do to the other.
-const PIECE_COUNTS: usize = 33;
+/// The inputs for the first network's score, and for the number of pieces.
 const SCORES: usize = 32;
-const PER_SIDE: usize = 3066;
+const PIECE_COUNTS: usize = 33;
+/// Those that each set's questions take for one side.
+const PER_SIDE: [usize; 2] = [3066, 936];
+const SET_1: usize = 2 * PER_SIDE[0] + SCORES + PIECE_COUNTS;
 /// How many inputs there are.
-pub const INPUTS: usize = PIECE_COUNTS + SCORES + 2 * PER_SIDE;
+pub const INPUTS: usize = SET_1 + 2 * PER_SIDE[1];
+/// How many there are in input sets 1 and 2.
+pub const INPUT_SETS: [usize; 2] = [SET_1, INPUTS];
 /// How many of them any position switches on.
 #[cfg(any(test, feature = "lab"))]
-pub const ACTIVE: usize = 44;
+pub const ACTIVE: usize = 56;
 
 const SCORE_STEP: i32 = 64;
 
 /// Visits the inputs of `board`, to which the first network has given `score`.
 #[inline(always)]
 pub fn for_each_input<S: Simd>(simd: S, board: &Board, score: i32, mut visit: impl FnMut(usize)) {
-    // The mover's inputs come before the opponent's.
-    let blacks_turn = usize::from(board.turn().is_black());
-    let starts = [blacks_turn * PER_SIDE, (1 - blacks_turn) * PER_SIDE];
-    let mut numbered = 0;
-    Front::new(simd, board).describe(
+    let front = Front::new(simd, board);
+    let mut numbering = Numbering::new(board, 0, PER_SIDE[0]);
+    front.answer_set_1(
         #[inline(always)]
-        |answer| {
-            let [white, black] = answer.values();
-            visit(starts[0] + numbered + white as usize);
-            visit(starts[1] + numbered + black as usize);
-            numbered += answer.choices();
-        },
+        |answer| numbering.number(answer, &mut visit),
     );
-    debug_assert_eq!(numbered, PER_SIDE);
+    debug_assert_eq!(numbering.used, PER_SIDE[0]);
 
     let step = (score.div_euclid(SCORE_STEP) + SCORES as i32 / 2).clamp(0, SCORES as i32 - 1);
-    visit(2 * PER_SIDE + step as usize);
-    visit(2 * PER_SIDE + SCORES + board.occupied().count().min(PIECE_COUNTS - 1));
+    visit(2 * PER_SIDE[0] + step as usize);
+    visit(2 * PER_SIDE[0] + SCORES + board.occupied().count().min(PIECE_COUNTS - 1));
+
+    let mut numbering = Numbering::new(board, SET_1, PER_SIDE[1]);
+    front.answer_set_2(
+        #[inline(always)]
+        |answer| numbering.number(answer, &mut visit),
+    );
+    debug_assert_eq!(numbering.used, PER_SIDE[1]);
 }
 
-/// The first inputs in order, question by question: how many values each of its digits has.
+/// Gives one set's answers their inputs.
+struct Numbering {
+    /// White's first input and Black's. The mover's come before the opponent's.
+    starts: [usize; 2],
+    used: usize,
+}
+
+impl Numbering {
+    #[inline(always)]
+    fn new(board: &Board, first: usize, per_side: usize) -> Self {
+        let blacks_turn = usize::from(board.turn().is_black());
+        let starts = [first + blacks_turn * per_side, first + (1 - blacks_turn) * per_side];
+        Self { starts, used: 0 }
+    }
+
+    #[inline(always)]
+    fn number<S: Simd>(&mut self, answer: Answer<S>, visit: &mut impl FnMut(usize)) {
+        let [white, black] = answer.values();
+        visit(self.starts[0] + self.used + white as usize);
+        visit(self.starts[1] + self.used + black as usize);
+        self.used += answer.choices();
+    }
+}
+
+/// All inputs in order, question by question: how many values each of its digits has. An input that
+/// belongs to no question has no digits.
 #[cfg(feature = "lab")]
 pub fn questions() -> Vec<Vec<usize>> {
     use crate::cpu::{Cpu, SCALAR};
-    let mut of_a_side = Vec::new();
-    Front::new(SCALAR.simd(), &Board::startpos())
-        .describe(|answer| of_a_side.push(answer.digits.map(|choices| choices as usize).to_vec()));
-    [of_a_side.clone(), of_a_side].concat()
-}
-
-/// What each side could do to the other. "We" are White in one lane, and Black in the other.
-struct Front<S: Simd> {
-    us: Army<S>,
-    them: Army<S>,
-    targets: Targets<S>,
-    occupied: Sets<S>,
-    /// Where our pieces could go: no pawn attacks there, and what else does is answered.
-    playable: Sets<S>,
-    /// Where our knights, bishops, rooks and queens could give check without being lost.
-    safe_checks: [Sets<S>; 4],
-    /// Where their king could go.
-    flights: Sets<S>,
-    /// Their pieces that nothing defends.
-    loose: Sets<S>,
-    /// The squares that their pawns have yet to cross.
-    their_span: Sets<S>,
-    passed_pawns: Sets<S>,
-}
-
-impl<S: Simd> Front<S> {
-    #[inline(always)]
-    fn new(simd: S, board: &Board) -> Self {
-        let (us, targets) = Army::survey(simd, board);
-        let them = us.opposite();
-        // A king or queen does not take what is defended.
-        let barely_held = !them.twice & (them.attacks.king | them.attacks.queen);
-        let safe = !us.all & (!them.once | us.twice & barely_held);
-        let their_span = behind(them.men.pawn);
-        Self {
-            us,
-            them,
-            targets,
-            occupied: us.all | them.all,
-            playable: !us.all & !them.attacks.pawn & (!them.once | us.twice),
-            safe_checks: [
-                safe & us.attacks.knight & targets.knight_checks,
-                safe & us.attacks.bishop & targets.bishop_checks,
-                safe & us.attacks.rook & targets.rook_checks,
-                safe & us.attacks.queen & (targets.bishop_checks | targets.rook_checks),
-            ],
-            flights: them.attacks.king & !them.all & !us.once,
-            loose: them.men.piece() & !them.once,
-            their_span,
-            passed_pawns: us.men.pawn & !(their_span | beside(their_span)),
-        }
-    }
-
-    #[inline(always)]
-    fn describe(&self, mut tell: impl FnMut(Answer<S>)) {
-        let (us, theirs, leader) = (&self.us, &self.them.attacks, foremost(self.passed_pawns));
-        tell(self.material());
-        tell(self.checks());
-        tell(self.mating_threats());
-        tell(self.king_attackers());
-        tell(self.forks());
-        tell(self.pins());
-        tell(self.hanging_men());
-        tell(self.winning_captures());
-        tell(self.trades());
-        tell(self.sole_defenders());
-        tell(self.mobility(us.men.knight, us.attacks.knight));
-        tell(self.mobility(us.men.bishop, us.attacks.bishop));
-        tell(self.mobility(us.men.rook, us.attacks.rook & !theirs.minor()));
-        tell(self.mobility(us.men.queen, us.attacks.queen & !(theirs.minor() | theirs.rook)));
-        tell(self.pawn_pushes());
-        tell(self.pawn_files());
-        tell(self.pawn_ranks());
-        tell(self.passers());
-        tell(self.path_of(leader));
-        tell(self.race_of(leader));
-        tell(self.king_walk());
-    }
-
-    #[inline(always)]
-    fn material(&self) -> Answer<S> {
-        let men = &self.us.men;
-        let pieces =
-            men.minor().count_ones() + (men.rook.count_ones() << 1) + (men.queen.count_ones() << 2);
-        jointly([count(8, men.pawn), up_to(12, pieces)])
-    }
-
-    #[inline(always)]
-    fn checks(&self) -> Answer<S> {
-        let [knight, bishop, rook, queen] = self.safe_checks;
-        jointly([any(knight), any(bishop), any(rook), any(queen), count(3, self.flights)])
-    }
-
-    /// Checks from beside the king, and on the back rank.
-    #[inline(always)]
-    fn mating_threats(&self) -> Answer<S> {
-        let Self { us, them, .. } = self;
-        let [.., rook_checks, queen_checks] = self.safe_checks;
-        let contact = them.attacks.king & us.twice & !them.twice & !us.all;
-        jointly([
-            any(contact & us.attacks.queen),
-            any(contact & us.attacks.rook),
-            any(rook_checks & Bitboard::from(Rank::Eighth).0),
-            count(3, queen_checks),
-            count(3, self.flights),
-        ])
-    }
-
-    #[inline(always)]
-    fn king_attackers(&self) -> Answer<S> {
-        let (ours, ring) = (&self.us.attacks, self.them.attacks.king);
-        let zone = ring | ring >> 8;
-        jointly([
-            any(zone & ours.pawn),
-            count(2, zone & ours.knight),
-            count(2, zone & ours.bishop),
-            count(2, zone & ours.rook),
-            count(3, zone & ours.queen),
-        ])
-    }
-
-    /// A knight's forks, and a slider's checks that also attack a loose piece.
-    #[inline(always)]
-    fn forks(&self) -> Answer<S> {
-        let [_, bishop, rook, queen] = self.safe_checks;
-        let (loose, empty, leaps) =
-            (self.loose, !self.occupied, self.us.attacks.knight & !self.us.all);
-        let [mut diagonals, mut straights] = [Sets::splat(loose.simd, 0); 2];
-        // Such checks are rare enough to pay for a branch.
-        if (bishop | rook | queen).simd_eq(0).any_false() {
-            diagonals = slide::<7, S, _>(loose, empty) | slide::<9, S, _>(loose, empty);
-            straights = slide::<1, S, _>(loose, empty) | slide::<8, S, _>(loose, empty);
-        }
-        jointly([
-            any(bishop & diagonals),
-            any(rook & straights),
-            any(queen & (diagonals | straights)),
-            any(leaps & self.targets.knight_forks),
-            any(leaps & self.targets.knight_forks & self.playable),
-            any(leaps & self.targets.knight_threats & self.playable),
-        ])
-    }
-
-    /// Their pinned men, and our pieces that could uncover an attack.
-    #[inline(always)]
-    fn pins(&self) -> Answer<S> {
-        let Self { us, them, targets, .. } = self;
-        let pinned = targets.king_shields & them.all;
-        jointly([
-            any(pinned & them.men.pawn),
-            any(pinned & them.men.piece()),
-            any(pinned & them.men.queen),
-            any(pinned & us.twice),
-            any(pinned & us.attacks.pawn),
-            any(targets.queen_shields & them.men.piece()),
-            any(targets.king_shields & us.all & !us.men.pawn),
-            any(targets.queen_shields & us.all),
-        ])
-    }
-
-    /// Their minor pieces and rooks that a cheaper man attacks, and their queens.
-    #[inline(always)]
-    fn outvalued(&self) -> (Sets<S>, Sets<S>) {
-        let (ours, theirs) = (&self.us.attacks, &self.them.men);
-        let below_rook = ours.pawn | ours.minor();
-        (
-            theirs.minor() & ours.pawn | theirs.rook & below_rook,
-            theirs.queen & (below_rook | ours.rook),
-        )
-    }
-
-    #[inline(always)]
-    fn hanging_men(&self) -> Answer<S> {
-        let (lesser, queens) = self.outvalued();
-        jointly([
-            count(3, self.loose & self.us.once | lesser | queens),
-            count(3, self.them.men.pawn & self.us.once & !self.them.once),
-            count(2, self.loose),
-        ])
-    }
-
-    #[inline(always)]
-    fn winning_captures(&self) -> Answer<S> {
-        let (Self { us, them, .. }, men) = (self, &self.them.men);
-        let undefended = us.once & !them.once;
-        let outnumbered = us.twice & !them.twice & !them.attacks.pawn;
-        let (lesser, queens) = self.outvalued();
-        jointly([
-            any(undefended & men.pawn),
-            any(undefended & men.minor()),
-            any(undefended & men.major()),
-            any(outnumbered & men.pawn),
-            any(outnumbered & men.minor()),
-            any(outnumbered & men.rook),
-            any(lesser),
-            any(queens),
-        ])
-    }
-
-    /// The captures that give as much as they take, or more.
-    #[inline(always)]
-    fn trades(&self) -> Answer<S> {
-        let (ours, theirs) = (&self.us.attacks, &self.them.men);
-        jointly([
-            any(ours.minor() & theirs.pawn),
-            any(ours.minor() & theirs.minor()),
-            any(ours.rook & theirs.pawn),
-            any(ours.rook & theirs.minor()),
-            any(ours.rook & theirs.rook),
-            any(ours.queen & theirs.pawn),
-            any(ours.queen & theirs.piece()),
-            any(ours.queen & theirs.queen),
-        ])
-    }
-
-    /// Which of their men are tied to defending a pawn or a piece.
-    #[inline(always)]
-    fn sole_defenders(&self) -> Answer<S> {
-        let (them, theirs) = (&self.them, &self.them.attacks);
-        let weak = self.us.once & !them.twice;
-        let (pawns, pieces) = (weak & them.men.pawn, weak & them.men.piece());
-        jointly([
-            any(pawns & theirs.minor()),
-            any(pawns & theirs.rook),
-            any(pawns & theirs.queen),
-            any(pawns & theirs.king),
-            any(pieces & theirs.minor()),
-            any(pieces & theirs.rook),
-            any(pieces & theirs.queen),
-            any(pieces & theirs.king),
-        ])
-    }
-
-    /// For the `men` of one role. One that is attacked and has no move is trapped.
-    #[inline(always)]
-    fn mobility(&self, men: Sets<S>, reach: Sets<S>) -> Answer<S> {
-        jointly([count(2, men), any(men & self.them.once), count(15, reach & self.playable)])
-    }
-
-    /// The pawn moves that lose nothing, and what they would attack.
-    #[inline(always)]
-    fn pawn_pushes(&self) -> Answer<S> {
-        let Self { us, them, .. } = self;
-        let single = us.men.pawn << 8 & !self.occupied;
-        let double = (single & Bitboard::from(Rank::Third).0) << 8 & !self.occupied;
-        let safe = (single | double) & (!them.once | us.once);
-        let threatened = beside(safe << 8);
-        jointly([
-            any(threatened & them.men.minor()),
-            any(threatened & (them.men.major() | them.men.king)),
-            count(15, safe & !them.attacks.pawn),
-        ])
-    }
-
-    /// Rooks on half-open and open files, and isolated pawns.
-    #[inline(always)]
-    fn pawn_files(&self) -> Answer<S> {
-        let (ours, theirs) = (&self.us.men, &self.them.men);
-        let our_files = ahead(ours.pawn) | behind(ours.pawn << 8);
-        let their_files = ahead(theirs.pawn >> 8) | self.their_span;
-        jointly([
-            count(2, ours.rook & !our_files),
-            count(2, ours.rook & !our_files & !their_files),
-            count(4, ours.pawn & !beside(our_files)),
-        ])
-    }
-
-    /// How far our pawns have come, and those that may yet become passed.
-    #[inline(always)]
-    fn pawn_ranks(&self) -> Answer<S> {
-        let pawns = self.us.men.pawn;
-        let candidates = pawns & !self.their_span & !self.passed_pawns;
-        jointly([furthest_rank(pawns), furthest_rank(candidates)])
-    }
-
-    #[inline(always)]
-    fn passers(&self) -> Answer<S> {
-        let (us, passed) = (&self.us, self.passed_pawns);
-        let steps = passed << 8 & !self.occupied;
-        jointly([
-            furthest_rank(steps & !self.them.once),
-            furthest_rank(steps & us.once),
-            any(passed & (us.attacks.pawn | beside(passed))),
-            any(self.them.men.piece()),
-        ])
-    }
-
-    /// What is in the way of a passed `pawn`, if there is one.
-    #[inline(always)]
-    fn path_of(&self, pawn: Sets<S>) -> Answer<S> {
-        let (Self { us, them, .. }, stop) = (self, pawn << 8);
-        jointly([
-            furthest_rank(pawn),
-            any(stop & self.occupied),
-            any(stop & them.once),
-            any(stop & us.once),
-            any(ahead(pawn) & (them.once | them.all)),
-            any(pawn & us.once),
-        ])
-    }
-
-    /// How near to it each king is.
-    #[inline(always)]
-    fn race_of(&self, pawn: Sets<S>) -> Answer<S> {
-        let (stop, absent) = (pawn << 8, pawn.simd_eq(0));
-        jointly([
-            furthest_rank(pawn),
-            distance(5, absent.select(stop, self.us.men.king), stop),
-            distance(5, absent.select(stop, self.them.men.king), stop),
-        ])
-    }
-
-    /// How much of their half, and how many of their pawns, our king could reach in three moves.
-    #[inline(always)]
-    fn king_walk(&self) -> Answer<S> {
-        let Self { us, them, .. } = self;
-        let open = !(us.men.pawn | them.attacks.pawn | them.attacks.king);
-        let first_steps = us.attacks.king & !them.once & !us.men.pawn;
-        let reach = around(around(first_steps) & open) & open;
-        jointly([count(11, reach & Bitboard::NORTH.0), count(3, reach & them.men.pawn)])
-    }
+    let front = Front::new(SCALAR.simd(), &Board::startpos());
+    let digits = |answer: Answer<_>| answer.digits.map(|choices| choices as usize).to_vec();
+    let (mut first, mut second) = (Vec::new(), Vec::new());
+    front.answer_set_1(|answer| first.push(digits(answer)));
+    front.answer_set_2(|answer| second.push(digits(answer)));
+    let single = vec![Vec::new(); SCORES + PIECE_COUNTS];
+    [&first, &first, &single, &second, &second].into_iter().flatten().cloned().collect()
 }

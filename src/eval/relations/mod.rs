@@ -5,8 +5,11 @@
 
 mod answer;
 mod army;
+mod front;
 mod inputs;
 mod network;
+mod set_1;
+mod set_2;
 mod sets;
 #[cfg(test)]
 pub(super) mod tests;

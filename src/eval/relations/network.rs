@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use fearless_simd::i16x32;
 use fearless_simd::prelude::*;
 
-use super::inputs::{INPUTS, for_each_input};
+use super::inputs::{INPUT_SETS, INPUTS, for_each_input};
 use crate::board::Board;
 use crate::cpu::Cpu;
 use crate::cpu::memory::HugeSlice;
@@ -27,8 +27,8 @@ pub const SCALE: i32 = 400;
 /// A relation network as it is stored.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RelationWeights {
-    /// A row for each input. One input is always on for each number of pieces, so no neuron needs
-    /// a bias.
+    /// A row for each input of its input set. One input is always on for each number of pieces, so
+    /// no neuron needs a bias.
     pub input_weights: Vec<i16>,
     /// A row for each bucket.
     pub output_weights: Vec<i16>,
@@ -37,8 +37,16 @@ pub struct RelationWeights {
 }
 
 impl RelationWeights {
-    /// The lengths of the three lists.
-    pub(in crate::eval) const LENGTHS: [usize; 3] = [INPUTS * WIDTH, BUCKETS * WIDTH, BUCKETS];
+    /// The lengths of the three lists, if there is such an input set.
+    pub(in crate::eval) fn lengths(input_set: u16) -> Option<[usize; 3]> {
+        let inputs = INPUT_SETS.get(usize::from(input_set).checked_sub(1)?)?;
+        Some([inputs * WIDTH, BUCKETS * WIDTH, BUCKETS])
+    }
+
+    /// The number of its input set.
+    pub(in crate::eval) fn input_set(&self) -> u16 {
+        INPUT_SETS.partition_point(|inputs| inputs * WIDTH <= self.input_weights.len()) as u16
+    }
 
     /// The three lists.
     pub(in crate::eval) fn layers(&self) -> [&[i16]; 3] {
@@ -70,7 +78,7 @@ impl RelationNetwork {
     pub fn new(weights: &RelationWeights) -> Self {
         let mut memory = HugeSlice::<Layers>::small(1);
         let Layers { input_weights, output_weights, output_biases } = &mut memory[0];
-        bytemuck::cast_slice_mut(&mut input_weights[..INPUTS])
+        bytemuck::cast_slice_mut(input_weights)[..weights.input_weights.len()]
             .copy_from_slice(&weights.input_weights);
         bytemuck::cast_slice_mut(output_weights).copy_from_slice(&weights.output_weights);
         output_biases.copy_from_slice(&weights.output_biases);

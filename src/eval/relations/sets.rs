@@ -106,14 +106,16 @@ pub fn leap<S: Simd>(sets: u64x8<S>) -> (u64x8<S>, u64x8<S>) {
     (once, twice)
 }
 
-/// Three in one wide vector, so that they are worked on together.
+/// Up to four in one wide vector, so that they are worked on together. The last fills it up.
 #[inline(always)]
-pub fn stack<S: Simd>([first, second, third]: [Sets<S>; 3]) -> u64x8<S> {
-    first.combine(second).combine(third.combine(third))
+pub fn stack<S: Simd, const N: usize>(sets: [Sets<S>; N]) -> u64x8<S> {
+    let at = |place: usize| sets[place.min(N - 1)];
+    at(0).combine(at(1)).combine(at(2).combine(at(3)))
 }
 
 #[inline(always)]
-pub fn unstack<S: Simd>(stack: u64x8<S>) -> [Sets<S>; 3] {
+pub fn unstack<S: Simd, const N: usize>(stack: u64x8<S>) -> [Sets<S>; N] {
     let (low, high) = stack.split();
-    [low.split().0, low.split().1, high.split().0]
+    let all = [low.split().0, low.split().1, high.split().0, high.split().1];
+    *all.first_chunk().expect("a stack holds four")
 }

@@ -1,7 +1,8 @@
 use fearless_simd::Simd;
-use shakmaty::{Bitboard, Chess, Color, Position, Role, attacks};
+use shakmaty::{Bitboard, Chess, Color, Position, Role, Square, attacks};
 
-use super::army::Army;
+use super::army::{Army, Targets};
+use super::front::{Approaches, Front};
 use super::inputs::{ACTIVE, INPUTS, for_each_input};
 use super::network::{BUCKETS, HIDDEN_UNIT, OUTPUT_UNIT, RelationNetwork, SCALE, WIDTH};
 use super::sets::Sets;
@@ -16,7 +17,9 @@ pub fn random_relations() -> RelationWeights {
     let mut dice = fastrand::Rng::with_seed(3);
     let [input_weights, output_weights, output_biases] =
         [(0, 40), (1, 127), (2, 50)].map(|(layer, most)| {
-            (0..RelationWeights::LENGTHS[layer]).map(|_| dice.i16(-most..=most)).collect()
+            (0..RelationWeights::lengths(2).unwrap()[layer])
+                .map(|_| dice.i16(-most..=most))
+                .collect()
         });
     RelationWeights { input_weights, output_weights, output_biases }
 }
@@ -71,6 +74,55 @@ fn attacks_and_shields_agree_with_shakmaty() {
                 let to_queen =
                     shields(position, sliders & !board.queens(), board.queens() & theirs);
                 assert_eq!(lane(targets.queen_shields, side), to_queen);
+            }
+        }
+    });
+}
+
+#[test]
+fn approaches_and_hanging_pieces_agree_with_shakmaty() {
+    for_all(40, any_game(), |game| {
+        for (position, _) in game.turns.iter().step_by(5) {
+            let (front, board) =
+                (Front::new(SCALAR, &Board::from_position(position)), position.board());
+            let all = board.occupied();
+            let from = |men: Bitboard, role: Role| -> Bitboard {
+                men.into_iter()
+                    .flat_map(|man| attacks::attacks(man, role.of(Color::White), all))
+                    .collect()
+            };
+            for side in Color::ALL {
+                let theirs = board.by_color(!side) & !board.kings();
+                let undefended = |&man: &Square| board.attacks_to(man, !side, all).is_empty();
+                let loose: Bitboard = theirs.into_iter().filter(undefended).collect();
+                let Targets { queen_diagonals, queen_straights, queen_leaps, .. } = front.targets;
+                let to_queens = Approaches {
+                    diagonal: queen_diagonals,
+                    straight: queen_straights,
+                    leap: queen_leaps,
+                };
+                for (found, men) in [
+                    (front.to_loose, loose & !board.pawns()),
+                    (front.to_loose_pawns, loose & board.pawns()),
+                    (to_queens, theirs & board.queens()),
+                ] {
+                    assert_eq!(
+                        [found.diagonal, found.straight, found.leap].map(|it| lane(it, side)),
+                        [Role::Bishop, Role::Rook, Role::Knight].map(|role| from(men, role))
+                    );
+                }
+                assert_eq!(lane(front.to_rooks, side), from(theirs & board.rooks(), Role::Bishop));
+
+                let worth = |man| [1, 3, 3, 5, 9, 99][board.role_at(man).unwrap() as usize - 1];
+                let hangs = |&man: &Square| {
+                    let wins = |attacker| loose.contains(man) || worth(attacker) < worth(man);
+                    board.attacks_to(man, side, all).into_iter().any(wins)
+                };
+                let hanging: Bitboard =
+                    (theirs & !board.pawns()).into_iter().filter(hangs).collect();
+                assert_eq!(lane(front.hanging, side), hanging);
+                let reach = hanging.into_iter().flat_map(|man| board.attacks_from(man));
+                assert_eq!(lane(front.hanging_reach, side), reach.collect());
             }
         }
     });

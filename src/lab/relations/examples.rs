@@ -12,7 +12,7 @@ use crate::eval::relations::{ACTIVE, BUCKETS, for_each_input};
 use crate::eval::{Evaluator, Network, shrink_if_drawish};
 use crate::lab::Result;
 use crate::lab::folder::{CountedFile, is_held_out};
-use crate::lab::samples::{SCALE, TargetMix, for_each_sample};
+use crate::lab::samples::{SCALE, Selection, TargetMix, for_each_sample};
 
 /// Later than this after a capture or pawn move, a score has faded for reasons no network sees.
 const MAX_HALFMOVES: u32 = 30;
@@ -40,7 +40,7 @@ pub(super) fn examples_of(
         let mut evaluator = Evaluator::new(Arc::clone(network));
         let mut lists = [Vec::new(), Vec::new()];
         counted.file.read(|game| {
-            for_each_sample(&game, lambda, |board, label, inherited| {
+            for_each_sample(&game, Selection::Tactical, lambda, |board, label, inherited| {
                 let found =
                     dispatch!(Level::current(), cpu => describe(cpu, &mut evaluator, board));
                 let example = found.map(|(inputs, score)| Example {

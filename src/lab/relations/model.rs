@@ -8,20 +8,18 @@ use crate::eval::relations::{
 };
 use crate::lab::samples::sigmoid;
 
-/// A larger error is usually a tactic, and pulls no harder.
-const HUBER: f32 = 0.1;
-
 /// The rows of a model: one for each input, then each bucket's weights, then the buckets' biases.
 pub(super) const ROWS: usize = INPUTS + BUCKETS + 1;
 const BIASES: usize = ROWS - 1;
 
 pub(super) type Row = [f32; WIDTH];
 
-/// The slope of the loss against the `logit`.
+/// The slope of the squared error against the `logit`. It is not clipped: large errors are mostly
+/// tactics, which are what this network is for.
 #[inline(always)]
 pub(super) fn error_slope(logit: f32, target: f32) -> f32 {
     let points = sigmoid(logit);
-    (points - target).clamp(-HUBER, HUBER) * points * (1.0 - points)
+    (points - target) * points * (1.0 - points)
 }
 
 /// Weights, or anything else that there is one of for each weight.
@@ -156,7 +154,7 @@ mod tests {
         let inputs = std::array::from_fn(|index| index as u16 * 3);
         let mut example = Example { inputs, logit: 0.4, target: 0.0, bucket: 2, inherited: 0 };
         let points = |model: &RelationModel| sigmoid(0.4 + model.adjustment(&example));
-        let target = points(&model) - HUBER / 2.0;
+        let target = points(&model) - 0.05;
         let places = [(3, 0), (9, 7), (INPUTS + 2, 5), (BIASES, 2), (4, 0), (INPUTS + 1, 5)];
         let measured = places.map(|(row, neuron)| {
             let loss = |step| {
