@@ -5,6 +5,7 @@
 //! | `network-1.nnue` | Commit 2f762c4: eight neurons of its network, in two king buckets |
 //! | `network-2.nnue` | 0.1.0: the same weights, saved by `lab fit-wdl` |
 //! | `network-3.gz` | Commit 8a0b14b: `lab fit-relations` on `network-2.nnue`, then gzip |
+//! | `network-3-set-2.gz` | Commit 54c2af6: the same, with input set 2 |
 //! | `hash-1.gz` | 0.1.0: `Save Hash` with 1 MiB after `go depth 7` from the start, then gzip |
 //! | `games-1.games` | 0.1.0: `lab play`, with the first network |
 
@@ -73,19 +74,24 @@ fn total_score(evaluator: &mut Evaluator, board: &Board, plies: u32) -> i32 {
 }
 
 #[test]
-fn a_network_of_version_3_evaluates_as_it_did() {
-    let network = Arc::new(Network::load(unpacked("network-3.gz").path()).unwrap());
-    let checksum = network.checksum();
-    let mut evaluator = Evaluator::new(network);
-    // So many positions that a change to any of the relation network's questions shows.
-    let totals = [
-        "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1",
-        "r3k2r/Pppp1ppp/1b3nbN/nP6/BBP1P3/q4N2/Pp1P2PP/R2Q1RK1 w kq - 0 1",
-        "8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - - 0 1",
-    ]
-    .map(|fen| total_score(&mut evaluator, &board(fen), 3));
-    // What the commit that wrote it gave.
-    assert_eq!((checksum, totals), (924_380_562, [-7_238_113, -549_843, 72_131]));
+fn networks_of_version_3_evaluate_as_they_did() {
+    // What the commit that wrote each one gave.
+    for (name, expected) in [
+        ("network-3.gz", (924_380_562, [-7_238_113, -549_843, 72_131])),
+        ("network-3-set-2.gz", (1_848_364_772, [8_168_342, -639_233, 73_328])),
+    ] {
+        let network = Arc::new(Network::load(unpacked(name).path()).unwrap());
+        let checksum = network.checksum();
+        let mut evaluator = Evaluator::new(network);
+        // So many positions that a change to any of the relation network's questions shows.
+        let totals = [
+            "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1",
+            "r3k2r/Pppp1ppp/1b3nbN/nP6/BBP1P3/q4N2/Pp1P2PP/R2Q1RK1 w kq - 0 1",
+            "8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - - 0 1",
+        ]
+        .map(|fen| total_score(&mut evaluator, &board(fen), 3));
+        assert_eq!((checksum, totals), expected, "{name}");
+    }
 }
 
 #[test]
