@@ -133,14 +133,20 @@ def main() -> None:
     plain, plain_benchmark = build()
     version = subprocess.check_output([plain, "--version"], text=True)
     print(version, end="")
-    # Where `pext` is slow, it would only handicap the peer.
-    native, native_benchmark = build(native=True, pext="+pext" in version)
+    native, native_benchmark = build(native=True)
+    peer_builds = [native_benchmark]
+    # These levels have `pext`, but some processors run it slowly, so the peer tries both.
+    if "avx" in version:
+        peer_builds.append(build(native=True, pext=True)[1])
 
-    ours, theirs = perft_speeds(plain_benchmark), perft_speeds(native_benchmark)
+    ours = perft_speeds(plain_benchmark)
+    theirs = [perft_speeds(benchmark) for benchmark in peer_builds]
     for title in dict.fromkeys(title for title, _ in ours):
         own = ours[title, "jadoube"]
         best, peer = max(
-            (theirs[title, name], name) for name in ("shakmaty", "cozy-chess")
+            (speeds[title, name], name)
+            for speeds in theirs
+            for name in ("shakmaty", "cozy-chess")
         )
         print(
             f"{title} against native {peer}, M/s: {own / best:.2f}x ({own:.0f} and {best:.0f})"
