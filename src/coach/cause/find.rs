@@ -17,7 +17,7 @@ use crate::rules::words::role_name;
 const SHORT_MATE: usize = 5;
 /// The plies within which a capture still counts as prompt.
 const PROMPT: usize = 6;
-/// A lost pawn does not explain a greater fall in the score, in centipawns.
+/// Each lost pawn explains no greater fall in the score than this, in centipawns.
 const MOST_FOR_A_PAWN: i32 = 320;
 /// The score must fall by this much for each pawn of material, or there was compensation.
 const LEAST_FOR_A_PAWN: i32 = 40;
@@ -220,9 +220,13 @@ impl Evidence {
         let last_capture = own_plies.clone().rfind(|&ply| line.moves[ply].is_capture())?;
         let quiet_moves =
             own_plies.filter(|&ply| ply < last_capture && !line.is_forcing(ply)).count();
+        let only_pawns = line.spoils(side, gain.plies).is_only_pawns();
+        if only_pawns && self.fall() > MOST_FOR_A_PAWN * gain.points {
+            return None;
+        }
         // What falls after much manoeuvring is a symptom, or a sacrifice of the engine's choosing.
-        let is_direct = if line.spoils(side, gain.plies).is_only_pawns() && gain.points == 1 {
-            quiet_moves <= 1 && gain.plies <= PROMPT && self.fall() <= MOST_FOR_A_PAWN
+        let is_direct = if only_pawns && gain.points == 1 {
+            quiet_moves <= 1 && gain.plies <= PROMPT
         } else {
             quiet_moves <= 1 || (quiet_moves == 2 && self.prospects(side) >= WINNING)
         };

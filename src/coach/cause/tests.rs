@@ -49,6 +49,14 @@ fn a_loss_that_the_best_line_suffers_too_is_no_cause() {
 }
 
 #[test]
+fn lost_pawns_do_not_explain_a_collapse() {
+    let fen = "r3k3/8/8/8/7K/8/PP6/6N1 w";
+    let falling_to = |cp| cause(fen, ("a3 Kd7", Cp(-100)), ("Nf3 Rxa2 Kg4 Rxb2 Kg5 Kd7", Cp(cp)));
+    assert_eq!(falling_to(-500), "loses_material: loses two pawns: Rxa2 Kg4 Rxb2");
+    assert_eq!(falling_to(-1400), "none");
+}
+
+#[test]
 fn each_tactic_is_named_when_the_line_cashes_it_in() {
     for (fen, best, played, expected) in [
         (
