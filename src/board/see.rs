@@ -24,6 +24,13 @@ impl Board {
             .sum()
     }
 
+    /// Both sides' material, counted as players do: 78 at the start.
+    #[inline(always)]
+    pub(crate) fn material_points(&self) -> i32 {
+        let points = Role::ALL.into_iter().zip([1, 3, 3, 5, 9, 0]);
+        points.map(|(role, worth)| self.by_role(role).count() as i32 * worth).sum()
+    }
+
     /// By how much one side's material exceeds the other's.
     #[inline(always)]
     pub fn material_lead(&self, side: Color) -> i32 {

@@ -1,7 +1,5 @@
 //! What a score means: the chances of winning, drawing and losing.
 
-use shakmaty::Role;
-
 use crate::board::Board;
 
 /// A logistic curve of the chance to win against the search's score, fitted to the network's own
@@ -20,9 +18,7 @@ impl WdlModel {
 
     /// The share of the material that is left, from 0 to 1.
     pub fn phase(board: &Board) -> f64 {
-        let points = Role::ALL.into_iter().zip([1, 3, 3, 5, 9, 0]);
-        let material: usize = points.map(|(role, worth)| board.by_role(role).count() * worth).sum();
-        material.min(78) as f64 / 78.0
+        f64::from(board.material_points().min(78)) / 78.0
     }
 
     /// The chance that `score` wins at this [`phase`](Self::phase).

@@ -59,6 +59,8 @@ tunables! {
     aspiration_growth_percent: 42, 15, 120, 8;
 
     fifty_move_fade: 6, 0, 9, 1;
+    trade_fade: 10, 0, 30, 2;
+    trade_lead_max: 400, 100, 1200, 50;
     optimism: 40, 0, 100, 8;
     optimism_half_score: 177, 60, 500, 25;
     eval_swing_weight: 103, 0, 240, 16;
@@ -188,5 +190,5 @@ tunables! {
     time_best_move_change: 18, 0, 60, 5;
     time_score_drop: 48, 0, 160, 12;
     time_drop_since_last_move: 27, 0, 100, 8;
-    time_percent: 69, 50, 200, 8;
+    time_percent: 90, 50, 200, 8;
 }

@@ -80,12 +80,21 @@ impl<C: Cpu> SearchThread<'_, C> {
         }
     }
 
-    /// `raw`, leaning towards the side that leads at the root, and fading as the fifty-move rule
-    /// nears. Optimism grows with the pieces, so the leader keeps them on and the other trades.
+    /// `raw`, leaning towards the side that leads at the root, and fading with trades and as the
+    /// fifty-move rule nears. So the leader keeps the pieces on, and the other side trades.
     #[inline(always)]
     fn in_context(&self, board: &Board, raw: Score) -> Score {
         let optimism = self.for_mover(self.optimism) * board.occupied().count() as Score / 32;
         let fade = self.tune.fifty_move_fade() * board.halfmove_clock().min(100) as Score;
-        (raw + optimism) * (1024 - fade) / 1024
+        (raw + optimism - self.lost_to_trades(board, raw)) * (1024 - fade) / 1024
+    }
+
+    /// The same small lead wins less often with less material, which the network hardly knows.
+    /// Counting from the root keeps the scale of scores, and so of margins, as it is.
+    #[inline(always)]
+    fn lost_to_trades(&self, board: &Board, raw: Score) -> Score {
+        let traded = self.job.board.material_points() - board.material_points();
+        let most = self.tune.trade_lead_max();
+        raw.clamp(-most, most) * traded * self.tune.trade_fade() / 1024
     }
 }
