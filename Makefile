@@ -10,7 +10,7 @@ SUFFIX := .exe
 endif
 
 ifdef EVALFILE
-export JADOUBE_EVALFILE := $(abspath $(EVALFILE))
+export JADOUBE_EVALFILE := $(EVALFILE)
 endif
 
 BUILD := $(CARGO) build --release --locked --bin jadoube --target-dir "$(CARGO_TARGET_DIR)"
@@ -63,7 +63,7 @@ $(ALL_PLATFORMS:%=bench-%): bench-%:
 	rm -r dist/$(NAME)
 
 # Each of those benches must have counted the nodes that the commit's message gives.
-SIGNATURE ?= $(shell git log -1 --no-merges --format=%B | sed -n 's/^Bench: //p')
+SIGNATURE ?= $(shell git log -1 --format=%B | sed -n 's/^Bench: //p')
 
 signatures:
 	@for platform in $(PLATFORMS); do \

@@ -13,6 +13,7 @@
 
 #ifdef __CUDACC__
 #include <cuda_fp16.h>
+constexpr int MAX_WARPS_PER_BLOCK = 32;
 #else
 #include "emulator.h"
 #endif
@@ -33,6 +34,11 @@ DEVICE int from_lane(int source, int value) { return __shfl_sync(ALL_LANES, valu
 DEVICE unsigned warp_max(unsigned value) { return __reduce_max_sync(ALL_LANES, value); }
 DEVICE unsigned warp_min(unsigned value) { return __reduce_min_sync(ALL_LANES, value); }
 DEVICE int warp_sum(int value) { return __reduce_add_sync(ALL_LANES, value); }
+
+DEVICE uint64_t from_lane(int source, uint64_t bits) {
+  uint64_t high = from_lane(source, int(bits >> 32));
+  return high << 32 | unsigned(from_lane(source, int(bits)));
+}
 
 DEVICE uint64_t warp_union(uint64_t bits) {
   uint64_t high = __reduce_or_sync(ALL_LANES, unsigned(bits >> 32));

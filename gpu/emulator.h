@@ -18,7 +18,8 @@
 #define __global__
 #define __forceinline__ inline
 #define __launch_bounds__(...)
-#define WARPS_PER_BLOCK 1
+
+constexpr int MAX_WARPS_PER_BLOCK = 1;
 
 using std::abs, std::max, std::min;
 
@@ -117,6 +118,7 @@ inline uint64_t __brevll(uint64_t bits) {
     bits = (bits & mask) << shift | (bits >> shift & mask);
   return __builtin_bswap64(bits);
 }
+inline uint64_t __nv_bswap64(uint64_t bits) { return __builtin_bswap64(bits); }
 inline int __float2int_rn(float value) { return std::lrint(value); }
 inline float __saturatef(float value) { return std::clamp(value, 0.f, 1.f); }
 #define __logf logf

@@ -4,10 +4,11 @@
 #include "samples.h"
 #include "search.h"
 
-// A block has 65,536 registers, and a wider accumulator needs more of them for each lane.
-#ifndef WARPS_PER_BLOCK
-#define WARPS_PER_BLOCK (WIDTH <= 512 ? 20 : 16)
-#endif
+// A block has 65,536 registers, and each lane needs more for a wider accumulator or for relations.
+constexpr int warps_per_block(bool relations) {
+  return std::min(MAX_WARPS_PER_BLOCK, relations ? 8 : WIDTH <= 512 ? 20 : 16);
+}
+constexpr int WARPS_PER_BLOCK = warps_per_block(false);
 
 constexpr int MAX_GAME_PLIES = 400, CHESS960_STARTS = 960;
 // In place of a result.
@@ -44,7 +45,7 @@ struct Counters {
 };
 
 struct Player {
-  const Row* network;
+  Networks networks;
   int nodes;
 };
 
@@ -87,7 +88,7 @@ struct Round {
   // For each game of a match, the first player's points, doubled, or NOT_PLAYED.
   uint8_t* results;
 
-  DEVICE void play() const {
+  template <bool RELATIONS> DEVICE void play() const {
     BlockShared& block = BlockShared::prepare(tables);
     Game& game = games[warp_number()];
     for (;;) {
@@ -95,7 +96,7 @@ struct Round {
       Count ticket = results && going ? 0 : claim(counters->tickets, 1);
       if (ticket >= last_ticket) return;
       if (going || begin(block, game, results ? ticket : claim(counters->begun, 1)))
-        take_turn(block, game);
+        take_turn(block, game, think<RELATIONS>(block, game));
     }
   }
 
@@ -128,15 +129,15 @@ private:
     return {Piece{game.pieces[game.state.ply][lane()]}, game.state.turn};
   }
 
-  DEVICE SearchResult think(BlockShared& block, const Game& game) const {
+  template <bool RELATIONS> DEVICE SearchResult think(BlockShared& block, const Game& game) const {
     for (int index = lane(); index < KEYS; index += LANES)
       block.own().keys[index] = game.keys[index];
     __syncwarp();
     bool second = results && (game.state.number + game.state.turn) % 2 == 0;
     Player player = second ? players[1] : players[0];
     unsigned salt = scramble(~seed + 2 * game.state.number + second);
-    Search search(block.tables, block.own(), globals[warp_number()], player.network, board_of(game),
-                  game.state.ply, salt);
+    Search<RELATIONS> search(block.tables, block.own(), globals[warp_number()], player.networks,
+                             board_of(game), game.state.ply, salt);
     SearchResult result = search.run(game.state.clock, player.nodes);
     once([&] {
       atomicAdd(&counters->nodes, Count(search.nodes)), atomicAdd(&counters->searches, Count(1));
@@ -144,8 +145,8 @@ private:
     return result;
   }
 
-  DEVICE void take_turn(BlockShared& block, Game& game) const {
-    auto [move, score, in_check] = think(block, game);
+  DEVICE void take_turn(BlockShared& block, Game& game, SearchResult found) const {
+    auto [move, score, in_check] = found;
     Game::State state = game.state;
     Board board = board_of(game);
     int white_score = state.turn == WHITE ? score : -score;
@@ -161,8 +162,12 @@ private:
         __popc(lanes_where(back <= state.clock && game.keys[(state.ply - back) % KEYS] == key));
     if (repetitions >= 2) return finish(game, 1);
     bool bare = bare_king_score(board, lanes_where(board.piece.present()));
-    bool worth_learning =
-        !in_check && !move.is_noisy() && abs(score) < MATE_SEEN && !repetitions && !bare;
+    // Quiescence finds the other captures, but only the network can foresee a sacrifice.
+    bool quiet =
+        !move.is_noisy() ||
+        (!move.is(Move::PROMOTION) &&
+         !board.see_at_least(block.tables, move, MoveOrdering::victim_worth(board, move), 0));
+    bool worth_learning = !in_check && quiet && abs(score) < MATE_SEEN && !repetitions && !bare;
     board.play(move);
     game.pieces[state.ply + 1][lane()] = board.piece.bits;
     int result = adjudicate(state, white_score, bare || abs(score) >= MATE_SEEN);
@@ -218,6 +223,7 @@ private:
   }
 };
 
-__global__ void __launch_bounds__(WARPS_PER_BLOCK* LANES, 1) play_round(Round round) {
-  round.play();
+template <bool RELATIONS, int WARPS = warps_per_block(RELATIONS)>
+__global__ void __launch_bounds__(WARPS* LANES, 1) play_round(Round round) {
+  round.play<RELATIONS>();
 }

@@ -15,8 +15,8 @@ constexpr int USUAL_WIDTH = 512;
 // The newest samples are not trained on until others follow them, so they can be measured by.
 constexpr Count MAX_HELD_OUT = 1 << 18;
 constexpr Count MAX_GRADIENT_SAMPLES = 1024;
-// What each warp searches in one launch of self-play.
-constexpr Count NODES_PER_LAUNCH = 40000;
+// What each warp searches in one launch of self-play. The GPU idles while the last searches end.
+constexpr Count SEARCHES_PER_LAUNCH = 128;
 // After so many starts that gave nothing, there is no hope of the next.
 constexpr Count MAX_FRUITLESS_STARTS = 500;
 // So many positions of a file of openings are searched, to see if they are lopsided.
@@ -60,7 +60,7 @@ public:
   void follow(const Order& order) {
     const std::string& verb = order.verb();
     if (verb == "load") load(order);
-    if (verb == "save") write_network(order.words[0], model().weights());
+    if (verb == "save") write_network(order.words[0], model().stored());
     if (verb == "openings") take_openings(order.words[0]);
     if (verb == "samples") keep_samples_in(order.words[0]);
     if (verb == "adjudicate") adjudication = adjudication_of(order);
@@ -69,15 +69,17 @@ public:
     if (verb == "match") match(order);
     if (verb == "probe") probe(order);
     if (verb == "gradient") print_gradient(order);
+    // The model is of the engine's scores, and this lab has another search.
+    if (verb == "fit-wdl") warn("fit-wdl is left out: run `jadoube lab fit-wdl` on the saved file");
   }
 
 private:
   // The weights of a name or a file, and how wide they were before they were widened.
-  static std::pair<Weights, int> read_weights(const std::string& path) {
-    if (path == "blank") return {blank_weights(), 0};
-    if (path == "piece-values") return {piece_value_weights(), 0};
+  static std::pair<StoredNetwork, int> read_weights(const std::string& path) {
+    if (path == "blank") return {{blank_weights()}, 0};
+    if (path == "piece-values") return {{piece_value_weights()}, 0};
     NetworkReader reader(path);
-    Weights weights = reader.read();
+    StoredNetwork weights = reader.read();
     return {weights, reader.width};
   }
 
@@ -135,7 +137,7 @@ private:
 
   // A round of games, opened as the order says.
   Round round(const Order& order, Player first, Player second) {
-    if (!std::exchange(openings_judged, true)) warn_of_lopsided_openings(first.network);
+    if (!std::exchange(openings_judged, true)) warn_of_lopsided_openings(first.networks);
     Round round = this->round(first, second);
     round.random_plies = order.number("random", openings_path.empty() ? MATCH_RANDOM_PLIES : 0);
     round.chess960_share = order.number("chess960");
@@ -143,7 +145,9 @@ private:
   }
 
   void run(const Round& round) const {
-    launch(play_round, blocks, WARPS_PER_BLOCK, sizeof(BlockShared), round);
+    bool relations = round.players[0].networks.relations || round.players[1].networks.relations;
+    launch(relations ? play_round<true> : play_round<false>, blocks, warps_per_block(relations),
+           sizeof(BlockShared), round);
   }
 
   std::vector<Findings> examine(const Buffer<Opening>& positions, Player player,
@@ -155,12 +159,12 @@ private:
     return findings.read();
   }
 
-  void warn_of_lopsided_openings(const Row* network) const {
+  void warn_of_lopsided_openings(Networks networks) const {
     std::vector<Opening> all = openings->read(), judged;
     for (size_t index = 0; index < all.size(); index += (all.size() - 1) / JUDGED_OPENINGS + 1)
       judged.push_back(all[index]);
     int lopsided = 0;
-    for (auto& found : examine(Buffer<Opening>(judged), {network, JUDGING_NODES}, false))
+    for (auto& found : examine(Buffer<Opening>(judged), {networks, JUDGING_NODES}, false))
       lopsided += abs(found.result.score) > adjudication.lopsided;
     if (lopsided)
       warn(openings_path + ": " + std::to_string(lopsided) + " of " +
@@ -175,7 +179,8 @@ private:
   }
 
   void play(const Order& order) {
-    Player player{model().network.data, int(order.number("nodes"))};
+    // The relation network's questions take a warp more work than all the rest of a node.
+    Player player{{model().networks().first, nullptr}, int(order.number("nodes"))};
     Round round = this->round(order, player, player);
     Counters before = counters.read()[0], now = before;
     round.seed = scramble(seed_of(order) + before.samples);
@@ -185,7 +190,7 @@ private:
     Count wanted = order.number("samples", 0), begun_at_last_sample = now.begun;
     while (order.has("samples") ? now.samples - before.samples < wanted
                                 : stopwatch.seconds() < order.number("seconds")) {
-      Count tickets = warps * (NODES_PER_LAUNCH / (player.nodes + 100) + 1), stored = now.samples;
+      Count tickets = warps * SEARCHES_PER_LAUNCH, stored = now.samples;
       if (wanted)
         tickets = std::clamp<Count>(wanted - (now.samples - before.samples), warps, tickets);
       round.last_ticket = now.tickets + tickets;
@@ -205,7 +210,8 @@ private:
   }
 
   Batch batch(const Order& order, Count first, Count range) const {
-    TargetMix target{float(order.number("future")), float(order.number("result"))};
+    TargetMix target{float(order.number("future")), float(order.number("result")),
+                     float(order.number("stretch", 1))};
     return {samples(), first, range, 0, target, float(order.number("huber"))};
   }
 
@@ -219,11 +225,16 @@ private:
     Count draws =
         order.number("samples", order.number("replay", 0) * (total - samples_at_last_training));
     int size = order.number("batch");
-    Training training{
-        order.number("seconds", 0),  (draws + size - 1) / size,    size,
-        float(order.number("rate")), float(order.number("decay")), float(order.number("settle"))};
+    Training training{order.number("seconds", 0),
+                      (draws + size - 1) / size,
+                      size,
+                      float(order.number("rate")),
+                      float(order.number("relation-rate")),
+                      float(order.number("decay")),
+                      float(order.number("settle"))};
 
     Stopwatch stopwatch;
+    model().prepare_for(training);
     float before = model().measure(unseen, held_out);
     Count steps = model().train(window, training);
     float after = model().measure(unseen, held_out), trained_on = model().measure(window, held_out);
@@ -237,7 +248,7 @@ private:
     std::vector<double> shares;
     for (Count tried = 0; shares.size() < pairs; round.seed = scramble(round.seed)) {
       if (shares.empty() && tried >= MAX_FRUITLESS_STARTS) give_up();
-      Count missing = pairs - shares.size(), starts = missing + missing / 2;
+      Count missing = pairs - shares.size(), starts = missing + missing / 8;
       Buffer<Game> match_games(warps);
       Buffer<Counters> match_counters(1);
       Buffer<uint8_t> results(std::vector<uint8_t>(2 * starts, NOT_PLAYED));
@@ -257,8 +268,7 @@ private:
     Stopwatch stopwatch;
     Model first(read_weights(order.words[0]).first), second(read_weights(order.words[1]).first);
     int nodes = order.number("nodes"), second_nodes = order.number("second-nodes", nodes);
-    Round round =
-        this->round(order, {first.network.data, nodes}, {second.network.data, second_nodes});
+    Round round = this->round(order, {first.networks(), nodes}, {second.networks(), second_nodes});
     round.seed = seed_of(order);
     Count pairs = (Count(order.number("games")) + 1) / 2;
 
@@ -275,7 +285,7 @@ private:
   }
 
   void probe(const Order& order) {
-    Player player{model().network.data, int(order.number("nodes"))};
+    Player player{model().networks(), int(order.number("nodes"))};
     for (auto [leaves, eval, result] : examine(*openings, player, true))
       printf("probe: leaves %llu eval %d score %d move %s\n", leaves, eval, result.score,
              uci(result.move).c_str());

@@ -1,14 +1,30 @@
 // The engine's network file, as `docs/training.md` lays it out.
 #pragma once
 
+#include <array>
 #include <cstdio>
 #include <fstream>
 #include <iterator>
 
-#include "network.h"
+#include "relations.h"
 
 // All the rows of a network, in the engine's order of neurons.
 using Weights = std::vector<float>;
+
+// The four numbers of the win/draw/loss model, which only `jadoube lab` can fit.
+using WdlModel = std::array<int, 4>;
+
+struct StoredNetwork {
+  // `relations` is empty if there is no relation network.
+  Weights first, relations;
+  WdlModel wdl{100, 100, 60, 60};
+};
+
+// The number that stands for 1 in a row of the relation network's file.
+inline float relation_unit(int row) {
+  return row < RELATION_OUTPUTS ? HIDDEN_UNIT : row < RELATION_BIASES ? OUTPUT_UNIT : SCALE;
+}
+constexpr int STORED_RELATIONS = RELATION_BIASES * LANES + RELATION_BUCKETS;
 
 inline int output_bias_index(int bucket) { return OUTPUT_BIASES * WIDTH + 4 * bucket; }
 
@@ -18,6 +34,16 @@ inline Weights blank_weights() {
   for (int index = 0; index < HIDDEN_BIASES * WIDTH; index++)
     weights[index] = (scramble(index % (PLACEMENTS * WIDTH)) % 1001 / 1000.f - 0.5f) * 0.12f;
   std::fill_n(&weights[HIDDEN_BIASES * WIDTH], WIDTH, 0.1f);
+  return weights;
+}
+
+// Half of the neurons speak for the mover and half against, so that they begin by cancelling.
+inline Weights blank_relations() {
+  Weights weights(RELATION_ROWS * LANES);
+  for (int index = 0; index < RELATION_BIASES * LANES; index++)
+    weights[index] = index >= RELATION_OUTPUTS * LANES
+                         ? (index % 2 ? -0.2f : 0.2f)
+                         : 0.007f + (scramble(index) % 1001 / 1000.f - 0.5f) * 0.08f;
   return weights;
 }
 
@@ -86,8 +112,8 @@ public:
     position = sizeof MAGIC - 1;
   }
 
-  // A smaller network is widened, and its buckets are split. A relation network is left behind.
-  Weights read() {
+  // A smaller network is widened, and its buckets are split.
+  StoredNetwork read() {
     int version = number(), input_set = number();
     width = number();
     int output_buckets = number();
@@ -98,7 +124,7 @@ public:
     output_unit *= SCALE / number();
     expect(output_buckets > 0 && hidden_unit > 0 && output_unit > 0,
            "the network's header is out of range");
-    numbers(4);
+    WdlModel wdl{number(), number(), number(), number()};
     int old_buckets[KING_BUCKETS] = {}, bucket_count = 0;
     for (int square = 0; square < 32; square++) {
       int bucket = old_buckets[king_bucket(square / 4, square % 4)] = uint8_t(byte());
@@ -124,10 +150,23 @@ public:
         copy(OUTPUT_WEIGHTS + 2 * bucket + half, &outputs[(2 * old + half) * width], output_unit);
       weights[output_bias_index(bucket)] = output_biases[old] / hidden_unit / output_unit;
     }
-    return weights;
+    return {weights, version == 3 ? relations() : Weights{}, wdl};
   }
 
 private:
+  // Input set 1 lacks the last rows of set 2.
+  Weights relations() {
+    int input_set = number();
+    expect(input_set == 1 || input_set == 2, "the network needs a newer Jadoube");
+    Weights weights(RELATION_ROWS * LANES);
+    for (int index = 0; index < STORED_RELATIONS; index++) {
+      int row = index / LANES;
+      if (input_set == 2 || row < SET_2_INPUTS || row >= RELATION_OUTPUTS)
+        weights[index] = number() / relation_unit(row);
+    }
+    return weights;
+  }
+
   void expect(bool condition, const std::string& complaint) const {
     if (!condition) throw std::runtime_error(path + ": " + complaint);
   }
@@ -156,14 +195,15 @@ private:
   }
 };
 
-// The win/draw/loss model is left for `jadoube lab fit-wdl`.
-inline void write_network(const std::string& path, const Weights& weights) {
+inline void write_network(const std::string& path, const StoredNetwork& network) {
+  const Weights &weights = network.first, &relations = network.relations;
   std::string bytes = MAGIC;
   auto put = [&](long number) { bytes += {char(number), char(number >> 8)}; };
   auto whole = [&](int index, float unit) { return std::lrint(weights[index] * unit); };
-  for (long number : {2, 1, WIDTH, OUTPUT_BUCKETS, int(HIDDEN_UNIT), int(OUTPUT_UNIT), int(SCALE),
-                      100, 100, 60, 60})
+  for (long number : {relations.empty() ? 2 : 3, 1, WIDTH, OUTPUT_BUCKETS, int(HIDDEN_UNIT),
+                      int(OUTPUT_UNIT), int(SCALE)})
     put(number);
+  for (int number : network.wdl) put(number);
   for (int square = 0; square < 32; square++) bytes += char(king_bucket(square / 4, square % 4));
   auto fits = [&](int index) { return std::abs(whole(index, HIDDEN_UNIT)) < -WIDE; };
   for (int index = 0; index < HIDDEN_BIASES * WIDTH; index++)
@@ -174,6 +214,11 @@ inline void write_network(const std::string& path, const Weights& weights) {
     put(whole(index, OUTPUT_UNIT));
   for (int bucket = 0; bucket < OUTPUT_BUCKETS; bucket++)
     put(whole(output_bias_index(bucket), HIDDEN_UNIT * OUTPUT_UNIT));
+  if (!relations.empty()) {
+    put(2);
+    for (int index = 0; index < STORED_RELATIONS; index++)
+      put(std::lrint(relations[index] * relation_unit(index / LANES)));
+  }
   uint32_t checksum = crc32(bytes);
   put(checksum), put(checksum >> 16);
 

@@ -37,11 +37,10 @@ __global__ void probe_openings(Round round, Findings* findings, bool with_perft)
   for (Count index = 0; index < round.opening_count; index++) {
     Board board{Piece{round.openings[index].pieces[lane()]}, round.openings[index].turn};
     Findings found{with_perft ? perft<PERFT_DEPTH>(block.tables, board, block.own().moves) : 0};
-    found.eval = Evaluator(player.network, round.globals->finny_table)
-                     .evaluate(board, __popc(lanes_where(board.piece.present())));
-    found.result =
-        Search(block.tables, block.own(), *round.globals, player.network, board, 0, scramble(index))
-            .run(0, player.nodes);
+    Search<true> search(block.tables, block.own(), *round.globals, player.networks, board, 0,
+                        scramble(index));
+    found.eval = search.static_score(__popc(lanes_where(board.piece.present())));
+    found.result = search.run(0, player.nodes);
     once([&] { findings[index] = found; });
   }
 }

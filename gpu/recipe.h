@@ -1,6 +1,7 @@
 // A recipe: on each line a verb, then words and `name=number` settings.
 //
-// `src/lab/recipe/grammar.rs` has the same table, and `gpu/check` compares the two.
+// `src/lab/recipe/grammar.rs` has this table and some more orders, and `gpu/check` compares the
+// two.
 #pragma once
 
 #include <algorithm>
@@ -40,13 +41,17 @@ inline const std::vector<VerbRule> GRAMMAR = {
   {"train", {}, {
     {"samples", "", 0, 1e12}, {"seconds", "", 0, 1e6}, {"replay", "5", 0, 1e3},
     {"window", "0.9", 0.2, 1}, {"future", "0.25", 0, 1}, {"result", "0", 0, 1},
-    {"huber", "1", 0, 1}, {"batch", "16384", 1, 1 << 24}, {"rate", "0.0005", 0, 1},
-    {"decay", "2", 0, 100}, {"settle", "0.1", 0, 1}, {"seed", "", 0, 1e15}}},
+    {"stretch", "1", 0.1, 10}, {"huber", "1", 0, 1}, {"batch", "16384", 1, 1 << 24},
+    {"rate", "0.0005", 0, 1}, {"relation-rate", "0", 0, 1}, {"decay", "2", 0, 100},
+    {"settle", "0.1", 0, 1}, {"seed", "", 0, 1e15}}},
   {"match", {"the first network", "the second network"}, {
     {"games", "6000", 1, 1e7}, {"nodes", "1000", 1, 1e6}, {"second-nodes", "", 1, 1e6},
     {"random", "", 0, 100}, {"chess960", "0", 0, 1}, {"seed", "", 0, 1e15}}},
   {"probe", {}, {{"nodes", "1000", 1, 1e6}}},
   {"gradient", {}, {{"future", "0.25", 0, 1}, {"result", "0", 0, 1}, {"huber", "1", 0, 1}}},
+  {"fit-wdl", {}, {
+    {"games", "2000", 1, 1e7}, {"nodes", "20000", 1, 1e6}, {"random", "", 0, 100},
+    {"chess960", "0", 0, 1}, {"seed", "", 0, 1e15}}},
 };
 // clang-format on
 
@@ -75,7 +80,6 @@ public:
     if (words.size() < wanted) throw std::runtime_error(rule->words[words.size()] + " is missing");
     if (words.size() > wanted) throw std::runtime_error("unexpected word " + words[wanted]);
     // Only one setting says how long an order lasts.
-    if (verb() == "play" && number("samples", 0) == 0) settings.erase("samples");
     if (has("samples")) settings.erase("seconds");
     if (has("samples") || has("seconds")) settings.erase("replay");
   }
@@ -97,9 +101,7 @@ public:
   }
 
 private:
-  void set(std::string name, const std::string& text) {
-    // Its name in 0.1.0.
-    if (name == "pull") name = "huber";
+  void set(const std::string& name, const std::string& text) {
     auto setting = std::ranges::find(rule->settings, name, &SettingRule::name);
     if (setting == rule->settings.end()) throw std::runtime_error("unknown setting " + name);
     std::istringstream stream(text);

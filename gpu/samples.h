@@ -8,6 +8,9 @@ DEVICE float sigmoid(float logit) { return 1 / (1 + __expf(-logit)); }
 // How a target is mixed. The rest is the position's own search.
 struct TargetMix {
   float future_share, result_share;
+  // Deeper games win more surely from the same lead. A result counts as far as it differs from the
+  // forecast of a score so many times larger, so that scores keep their scale.
+  float stretch;
 };
 
 // What became of a position, all as White sees it.
@@ -25,7 +28,7 @@ struct Label {
   DEVICE float expected(TargetMix target) const {
     float searched = sigmoid(score / SCALE);
     float white = searched + target.future_share * (future / 65535.f - searched) +
-                  target.result_share * (result / 2.f - searched);
+                  target.result_share * (result / 2.f - sigmoid(target.stretch * score / SCALE));
     return turn == WHITE ? white : 1 - white;
   }
 };
@@ -42,6 +45,17 @@ struct alignas(16) Sample {
     uint64_t labelled = uint16_t(label.score) | uint64_t(label.future) << 16 |
                         uint64_t(label.result) << 32 | uint64_t(label.turn) << 40;
     return scramble(occupied + 3 * codes[0] + 5 * codes[1] + 7 * labelled) >> 48;
+  }
+
+  // Of the warp's pieces.
+  DEVICE static Sample of(Piece piece, Label label) {
+    Sample sample{warp_union(piece.spot()), {}, label};
+    int place = __popcll(sample.occupied & (bit(piece.square()) - 1));
+    uint64_t code = piece.present() ? uint64_t(piece.placement() >> 6) << place % 16 * 4 : 0;
+    sample.codes[0] = warp_union(place < 16 ? code : 0);
+    sample.codes[1] = warp_union(place < 16 ? 0 : code);
+    sample.checksum = sample.right_checksum();
+    return sample;
   }
 
   // Lane n takes the piece on the nth occupied square.
@@ -63,12 +77,7 @@ struct Samples {
   Count capacity;
 
   DEVICE void put(Count number, Piece piece, Label label) const {
-    Sample sample{warp_union(piece.spot()), {}, label};
-    int place = __popcll(sample.occupied & (bit(piece.square()) - 1));
-    uint64_t code = piece.present() ? uint64_t(piece.placement() >> 6) << place % 16 * 4 : 0;
-    sample.codes[0] = warp_union(place < 16 ? code : 0);
-    sample.codes[1] = warp_union(place < 16 ? 0 : code);
-    sample.checksum = sample.right_checksum();
+    Sample sample = Sample::of(piece, label);
     if (lane() == 0) ring[number % capacity] = sample;
   }
 

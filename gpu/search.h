@@ -1,12 +1,12 @@
-// A small relative of the engine's search, for a few hundred nodes a move: one warp runs one
-// search.
+// A small relative of the engine's search, for up to some thousands of nodes a move: one warp runs
+// one search.
 //
 // It keeps its own stack, as recursion would spill every value 32 times over. All lanes hold the
 // same node and take the same branches.
 #pragma once
 
-#include "network.h"
 #include "ordering.h"
+#include "relations.h"
 
 constexpr int MAX_PLY = 24;
 constexpr int MATE = 30000, MATE_SEEN = 29000;
@@ -49,11 +49,12 @@ struct WarpShared {
   Move killers[MAX_PLY];
   History history;
   uint8_t roles[64];
+  Answers answers;
 };
 
 // What a warp keeps in global memory.
 struct WarpGlobal {
-  static constexpr int ENTRIES = 4096;
+  static constexpr int ENTRIES = 16384;
   TtEntry tt[ENTRIES];
   FinnyEntry finny_table[View::COUNT];
   History continuation[PLACEMENTS];
@@ -80,7 +81,8 @@ DEVICE int bare_king_score(const Board& board, unsigned present) {
   return 0;
 }
 
-class Search {
+// Without `RELATIONS` it needs fewer registers, and more warps fit.
+template <bool RELATIONS> class Search {
   // Not scores: the node has more to search; its last move was illegal; it must search that again.
   static constexpr int OPEN = 1 << 20, ILLEGAL = 1 << 21, AGAIN = 1 << 22;
   static constexpr int HARD_NODES = 8, ASPIRATION_DEPTH = 3, ASPIRATION = 30;
@@ -89,6 +91,7 @@ class Search {
   WarpShared& shared;
   WarpGlobal& global;
   Evaluator evaluator;
+  const half* relations;
   Board board;
   Node node;
   int game_ply, ply = 0;
@@ -99,11 +102,12 @@ public:
   int nodes = 0;
 
   DEVICE Search(const AttackTables& tables, WarpShared& shared, WarpGlobal& global,
-                const Row* network, Board board, int game_ply, unsigned salt)
+                Networks networks, Board board, int game_ply, unsigned salt)
       : tables(tables),
         shared(shared),
         global(global),
-        evaluator(network, global.finny_table),
+        evaluator(networks.first, global.finny_table),
+        relations(networks.relations),
         board(board),
         game_ply(game_ply),
         salt(salt) {}
@@ -128,6 +132,13 @@ public:
       depth++, margin = ASPIRATION + abs(score) / 16;
     }
     return result;
+  }
+
+  DEVICE int static_score(int pieces) {
+    int score = evaluator.evaluate(board, pieces);
+    if (RELATIONS && relations)
+      score += adjustment(relations, shared.answers, board, score, pieces);
+    return score;
   }
 
 private:
@@ -205,7 +216,9 @@ private:
 
   DEVICE int evaluate(unsigned present) {
     if (int score = bare_king_score(board, present)) return score;
-    return max(1 - KNOWN_WIN, min(evaluator.evaluate(board, __popc(present)), KNOWN_WIN - 1));
+    // A lead fades as the fifty-move rule nears, so that the leader gets on with it.
+    int faded = static_score(__popc(present)) * min(144 - node.clock, 128) / 128;
+    return max(1 - KNOWN_WIN, min(faded, KNOWN_WIN - 1));
   }
 
   DEVICE int stand_pat(int estimate) {

@@ -5,6 +5,7 @@
 // buckets share.
 #pragma once
 
+#include "relations.h"
 #include "samples.h"
 
 // Keeps an output weight times a neuron within the engine's 16 bits.
@@ -64,27 +65,32 @@ struct Batch {
   Count first_draw;
   int size;
   const Row* network;
-  // Null to measure the loss only.
-  float* gradient;
-  float* loss;
+  // Null if there is no relation network. Otherwise the draws' answers must be found first.
+  const half* relations;
+  Answers* answers;
+  // Each is null if there is no call for it.
+  float *gradient, *relation_gradient, *loss;
+
+  DEVICE Sample draw(int index) const {
+    return samples.get(first + shuffled(first_draw + index, range, seed));
+  }
 
   DEVICE void run() const {
     Floats by_bias{};
     float squares = 0;
     for (int index = warp_number(); index < size; index += warp_count()) {
-      Sample sample = samples.get(first + shuffled(first_draw + index, range, seed));
-      float error =
-          learn(sample.piece(), sample.label.turn, sample.label.expected(target), by_bias);
+      float error = learn(draw(index), answers + index, by_bias);
       squares += error * error;
     }
     if (gradient) by_bias.add_to(gradient, HIDDEN_BIASES);
-    else if (lane() == 0) atomicAdd(loss, squares / size);
+    if (loss && lane() == 0) atomicAdd(loss, squares / size);
   }
 
 private:
-  DEVICE float learn(Piece piece, int turn, float expected, Floats& by_bias) const {
+  DEVICE float learn(Sample sample, const Answers* answers, Floats& by_bias) const {
+    Piece piece = sample.piece();
     unsigned present = lanes_where(piece.present());
-    int bucket = output_bucket(__popc(present)), rows[2];
+    int turn = sample.label.turn, bucket = output_bucket(__popc(present)), rows[2];
     Neurons sums[2];
     float output = 0;
 #pragma unroll
@@ -97,11 +103,14 @@ private:
         sums[side].add(Neurons::of(network[from_lane(source, rows[side])]));
       output += screlu_dot(sums[side], Neurons::of(network[output_row(bucket, side == turn)]));
     }
-    float predicted = sigmoid(warp_sum(output) + output_bias(network, bucket)),
-          error = predicted - expected;
+    output = warp_sum(output) + output_bias(network, bucket);
+    RelationPass pass{};
+    if (relations) output += pass.forward(relations, answers, output * SCALE, __popc(present));
+    float predicted = sigmoid(output), error = predicted - sample.label.expected(target);
+    float slope = 2 * fmaxf(-huber, fminf(error, huber)) * predicted * (1 - predicted);
+    if (relation_gradient) pass.backward(slope, relation_gradient);
     if (!gradient) return error;
 
-    float slope = 2 * fmaxf(-huber, fminf(error, huber)) * predicted * (1 - predicted);
     if (lane() == 0) atomicAdd(gradient + OUTPUT_BIASES * WIDTH + 4 * bucket, slope);
 #pragma unroll
     for (int side = BLACK; side <= WHITE; side++) {
@@ -129,6 +138,14 @@ __global__ void __launch_bounds__(BATCH_WARPS* LANES, BATCH_BLOCKS_PER_MULTIPROC
   batch.run();
 }
 
+// A kernel of its own, as the two together would run out of registers.
+__global__ void answer_questions(Batch batch) {
+  for (int index = warp_number(); index < batch.size; index += warp_count()) {
+    Sample sample = batch.draw(index);
+    batch.answers[index].find(sample.piece(), sample.label.turn);
+  }
+}
+
 // A number that is learned, with Adam's running averages.
 struct Parameter {
   static constexpr float MOMENTUM = 0.9, SMOOTHING = 0.999;
@@ -142,6 +159,11 @@ struct Parameter {
     value -= rate * mean_slope / (sqrtf(mean_square) + EPSILON) + decay * value;
   }
 };
+
+DEVICE float limited(float weight, float most = MAX_WEIGHT) {
+  return fmaxf(-most, fminf(weight, most));
+}
+DEVICE float rounded(float weight, float unit) { return rintf(weight * unit) / unit; }
 
 // One step of AdamW. It zeroes the gradient, and brings the network that plays up to date.
 struct Step {
@@ -165,11 +187,6 @@ struct Step {
   }
 
 private:
-  DEVICE static float limited(float weight) {
-    return fmaxf(-MAX_WEIGHT, fminf(weight, MAX_WEIGHT));
-  }
-  DEVICE static float rounded(float weight, float unit) { return rintf(weight * unit) / unit; }
-
   DEVICE void publish(int index, float weight) const {
     ((half*)&network[index / WIDTH])[place_in_row(index % WIDTH)] = weight;
     gradient[index] = 0;
@@ -208,3 +225,29 @@ private:
 };
 
 __global__ void take_step(Step step) { step.run(); }
+
+// The same for the relation network: a block for each row.
+struct RelationStep {
+  static constexpr float MAX_INPUT_WEIGHT = 4;
+
+  Parameter* parameters;
+  float* gradient;
+  half* weights;
+  float rate, decay;
+  bool fixes_outputs;
+
+  DEVICE void run() const {
+    int row = blockIdx.x, index = row * LANES + lane();
+    Parameter parameter = parameters[index];
+    if (fixes_outputs && row >= RELATION_OUTPUTS && row < RELATION_BIASES)
+      parameter.value = rounded(parameter.value, OUTPUT_UNIT);
+    else parameter.learn(gradient[index], rate, Step::SLOW_DECAY * decay);
+    parameter.value =
+        limited(parameter.value, row < RELATION_OUTPUTS ? MAX_INPUT_WEIGHT : MAX_WEIGHT);
+    parameters[index] = parameter, gradient[index] = 0;
+    weights[index] =
+        row < RELATION_OUTPUTS ? rounded(parameter.value, HIDDEN_UNIT) : parameter.value;
+  }
+};
+
+__global__ void take_relation_step(RelationStep step) { step.run(); }

@@ -11,6 +11,7 @@ mod eval;
 mod formats;
 #[cfg(feature = "lab")]
 mod lab;
+mod levels;
 mod library;
 mod rules;
 mod search;
@@ -18,15 +19,17 @@ mod system;
 mod tablebase;
 #[cfg(test)]
 mod testing;
+mod tools;
 mod uci;
 
 pub use coach::cause::CauseKind;
 pub use coach::judge::Judgement;
 pub use engine::{Bound, Clock, Event, Info, Limits, Line, Outcome, Score, Wdl};
-pub use engine::{Engine, EngineError, MateSolver, Search, Solution, perft};
+pub use engine::{Engine, EngineError, Search};
 pub use library::{GameRecord, GameReview, MoveReview, PgnError, PgnGames, read_pgn};
 pub use rules::{DrawClaim, Ending, FenError, Game, Illegality, MoveError, Side};
 pub use rules::{Move, PieceKind, Square};
+pub use tools::{MateSolver, Solution, perft};
 
 /// What the crate's own binary, tests and benchmarks need of the rest. It promises nothing.
 #[doc(hidden)]
@@ -54,6 +57,7 @@ pub mod internal {
     }
     pub mod search {
         pub use crate::search::{Bound, Budget, Job, STACK_BYTES};
-        pub use crate::search::{SavedTable, Searcher, TranspositionTable};
+        pub use crate::search::{Searcher, TranspositionTable};
+        pub use crate::tools::SavedTable;
     }
 }

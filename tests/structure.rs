@@ -6,7 +6,7 @@ use std::fs;
 use std::path::Path;
 
 /// From the lowest. A layer may use those before it.
-const LAYERS: [&str; 14] = [
+const LAYERS: [&str; 16] = [
     "system",
     "cpu",
     "rules",
@@ -15,7 +15,9 @@ const LAYERS: [&str; 14] = [
     "eval",
     "tablebase",
     "search",
+    "levels",
     "engine",
+    "tools",
     "uci",
     "coach",
     "library",
@@ -127,7 +129,7 @@ fn list<'a>(pairs: impl Iterator<Item = &'a (ModulePath, ModulePath)>) -> Vec<St
 #[test]
 fn imports_are_followed_through_re_exports() {
     let imports = list(imports().iter());
-    for known in ["formats::epd uses rules::game", "cli::perft uses uci::chores"] {
+    for known in ["formats::epd uses rules::game", "cli::perft uses tools::run"] {
         assert!(imports.iter().any(|import| import == known), "{known}");
     }
 }
@@ -147,17 +149,29 @@ fn no_layer_reaches_upward() {
     assert_eq!(list(imports().iter().filter(|(from, to)| height(from) < height(to))), [""; 0]);
 }
 
+/// The type that a line declares. An associated type takes its name from its trait.
+fn declared_type(line: &str) -> Option<&str> {
+    let words = line.split([' ', '<', '(', ';', ':']);
+    let mut words = words.skip_while(|it| ["", "pub", "unsafe"].contains(it) || it.ends_with(')'));
+    let is_associated = line.trim_start().starts_with("type ") && line.starts_with(' ');
+    let declares = matches!(words.next()?, "struct" | "enum" | "trait" | "type" | "union");
+    words.next().filter(|_| declares && !is_associated)
+}
+
+#[test]
+fn declarations_are_found_at_any_depth() {
+    for line in ["struct Pin;", "    pub(super) enum Pin {", "        struct Pin<T>(T);"] {
+        assert_eq!(declared_type(line), Some("Pin"), "{line}");
+    }
+    assert_eq!(declared_type("    type Item = Pin;"), None);
+}
+
 #[test]
 fn no_two_unrelated_types_share_a_name() {
     let mut homes = BTreeMap::<String, BTreeSet<String>>::new();
     for (module, code) in modules() {
-        for line in code.lines() {
-            let mut words = line.split([' ', '<', '(', ';', ':']);
-            let mut words =
-                words.by_ref().skip_while(|it| ["pub", "crate)", "super)"].contains(it));
-            if let Some("struct" | "enum" | "trait" | "type") = words.next() {
-                homes.entry(words.next().unwrap().into()).or_default().insert(module.join("::"));
-            }
+        for name in code.lines().filter_map(declared_type) {
+            homes.entry(name.into()).or_default().insert(module.join("::"));
         }
     }
     assert_eq!(homes["Move"].len(), 2);

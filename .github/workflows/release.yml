@@ -37,7 +37,7 @@ jobs:
           sudo apt-get update
           sudo apt-get install -y gcc-mingw-w64-x86-64
       - run: make dist-${{ matrix.platform }}
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v6
         with:
           name: archive-${{ matrix.platform }}
           path: dist/
@@ -59,12 +59,12 @@ jobs:
           git config --global core.autocrlf false
           command -v make || choco install --yes make
       - uses: actions/checkout@v5
-      - uses: actions/download-artifact@v6
+      - uses: actions/download-artifact@v7
         with:
           name: archive-${{ matrix.platform }}
           path: dist/
       - run: make bench-${{ matrix.platform }}
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v6
         with:
           name: bench-${{ matrix.platform }}
           path: dist/*.bench
@@ -78,7 +78,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           fetch-depth: 0
-      - uses: actions/download-artifact@v6
+      - uses: actions/download-artifact@v7
         with:
           path: dist/
           merge-multiple: true

@@ -13,6 +13,7 @@ import orders
 import positions
 import training
 from labs import SHIPPED, Program
+from stored import unfitted
 
 
 def main() -> None:
@@ -23,9 +24,7 @@ def main() -> None:
         folder = Path(name)
         gpu, wide_gpu, engine = (Program([path], folder) for path in paths)
         cpu = Program([paths[2], "lab", "follow"], folder)
-        # Saved by a lab, it has no win/draw/loss model, so the engine shows its plain scores.
-        cpu.file("shipped.nnue").write_bytes(SHIPPED.read_bytes())
-        gpu.follow(["load shipped.nnue", "save start.nnue"])
+        cpu.file("start.nnue").write_bytes(unfitted(SHIPPED.read_bytes()))
 
         orders.check_grammar(gpu, cpu)
         for lab in (gpu, cpu):
@@ -34,8 +33,9 @@ def main() -> None:
             positions.check_match(lab)
             orders.check_refusals(lab)
             orders.check_sample_file(lab)
-            orders.check_from_nothing(lab)
+            orders.check_from_nothing(lab, fits_wdl=lab is cpu)
             orders.check_released(lab)
+            orders.check_other_recipes(lab)
         training.check_trainers(gpu, cpu, 512)
         orders.check_widening(gpu, wide_gpu)
         positions.check_positions(wide_gpu, engine, "wide.nnue")

@@ -20,12 +20,14 @@ BARE_ORDERS = [
     "match a b",
     "probe",
     "gradient",
+    "fit-wdl",
 ]
 # A later setting overrides an earlier one, and `samples` overrides the other lengths.
 TINY = {
     "play": "samples=40 nodes=5",
     "train": "samples=64 batch=64",
     "match": "games=2 nodes=5 second-nodes=5",
+    "fit-wdl": "games=120 nodes=1 random=10",
 }
 
 
@@ -41,8 +43,8 @@ def check_grammar(gpu: Program, cpu: Program) -> None:
     """Both labs have the same defaults and limits, and no committed recipe leans on a default."""
     lines = [
         *BARE_ORDERS,
-        "play samples=0",
-        "train seconds=1 pull=0.1",
+        "play samples=0 seconds=1",
+        "train seconds=1 huber=0.1",
         *lines_of(RELEASED),
     ]
     spelt_out = gpu.follow(lines, "--dry-run")
@@ -128,7 +130,7 @@ def check_sample_file(lab: Program) -> None:
     assert lab.follow(play[1:2]) == f"samples: {total} in all\n"
 
 
-def check_from_nothing(lab: Program) -> None:
+def check_from_nothing(lab: Program, fits_wdl: bool) -> None:
     # So few steps need a high rate, to show that they learn.
     learn = ["train samples=1600 batch=64 window=1 rate=0.02 decay=0 seed=1"]
     lab.file("new.nnue").unlink(missing_ok=True)
@@ -140,7 +142,8 @@ def check_from_nothing(lab: Program) -> None:
             *learn,
         ]
     )
-    assert Network(lab.file("new.nnue")).width == 512
+    new = Network(lab.file("new.nnue"))
+    assert new.width == 512 and new.relations and new.is_fitted == fits_wdl
     *_, before, after = map(float, re.findall(r"training loss ([0-9.]+)", report))
     assert after < before / 2, (before, after)
 
@@ -154,20 +157,36 @@ def check_released(lab: Program) -> None:
     assert "match: new.nnue against start.nnue: " in lab.follow(lines)
 
 
+def check_other_recipes(lab: Program) -> None:
+    """Those that go on from `start.nnue`, at the width of the narrow build."""
+    lab.file("openings.epd").write_text(chess.STARTING_FEN)
+    for path in sorted(RECIPES.glob("*.recipe")):
+        if path.stem != "from-nothing":
+            lines = [re.sub(r"width=\d+", "width=512", line) for line in tiny(path)]
+            saved = [lab.file(line.split()[1]) for line in lines if line[:4] == "save"]
+            for file in saved:
+                file.unlink(missing_ok=True)
+            lab.follow(lines)
+            assert all(Network(file).width == 512 for file in saved), path
+
+
 def check_widening(gpu: Program, wide_gpu: Program) -> None:
-    """The three steps, each in a process of its own."""
-    gpu.file("openings.epd").write_text(chess.STARTING_FEN)
-    first, second, third = (tiny(RECIPES / f"wide-{step}.recipe") for step in (1, 2, 3))
-    played = gpu.follow(first).split()[-2]
-    report = gpu.follow(second)
-    assert report.startswith(f"samples: {played} in all"), report
-    assert "make -C gpu WIDTH=1024" in gpu.run(third).stderr
+    """The narrow build plays, and the wide one learns from its samples."""
+    start = ["load start.nnue", "samples narrow.samples"]
+    played = gpu.follow([*start, f"play {TINY['play']} seed=1"]).split()[-2]
     # Enough of a rate for one step to reach the new neurons.
-    third += ["train samples=64 batch=64 rate=1 seed=1", "save shaken.nnue"]
-    assert wide_gpu.follow(third).startswith(f"samples: {report.split()[-2]} in all")
+    widen = [
+        "load start.nnue width=1024",
+        start[1],
+        "save wide.nnue",
+        "train samples=64 batch=64 rate=1 seed=1",
+        "save shaken.nnue",
+    ]
+    assert "make -C gpu WIDTH=1024" in gpu.run(widen).stderr
+    assert wide_gpu.follow(widen).startswith(f"samples: {played} in all")
     wide, shaken = (Network(gpu.file(name)) for name in ("wide.nnue", "shaken.nnue"))
     new_outputs = [row[512:] for row in map(shaken.row, LAYERS["output weights"])]
     assert wide.width == 1024 and any(map(any, new_outputs))
 
-    timed = gpu.follow([*first[:-1], "play seconds=0", "train seconds=0.1 batch=8"])
+    timed = gpu.follow([*start, "play seconds=0", "train seconds=0.1 batch=8"])
     assert re.search(r"; [1-9]\d* steps", timed), timed

@@ -1,6 +1,7 @@
 """Networks and samples, read from their files as docs/training.md lays them out."""
 
 import struct
+import zlib
 from array import array
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +19,21 @@ LAYERS = {
     "output biases": range(OUTPUT_BIASES, OUTPUT_BIASES + 1),
 }
 
+RELATION_LAYERS = {
+    "relation inputs": slice(0, 8069 * 32),
+    "relation outputs": slice(8069 * 32, 8073 * 32),
+    "relation biases": slice(8073 * 32, None),
+}
+WDL_MODEL = slice(22, 30)
+UNFITTED = struct.pack("<4H", 100, 100, 60, 60)
+
+
+def unfitted(network: bytes) -> bytes:
+    """Without its win/draw/loss model, so that the engine shows its plain scores."""
+    body = bytearray(network[:-4])
+    body[WDL_MODEL] = UNFITTED
+    return bytes(body) + struct.pack("<I", zlib.crc32(body))
+
 
 class Network:
     """One that a lab has saved, with 8 king buckets and 8 output buckets."""
@@ -26,18 +42,18 @@ class Network:
         data = path.read_bytes()
         magic, version, _, self.width, buckets = struct.unpack_from("<8s4H", data)
         self.king_buckets = data[30:62]
-        assert (magic, version, buckets, max(self.king_buckets)) == (
-            b"JADOUBEN",
-            2,
-            8,
-            7,
-        )
+        assert (magic, buckets, max(self.king_buckets)) == (b"JADOUBEN", 8, 7)
         end = 62 + INPUT_ROWS * self.width
         rest = iter(array("h", data[end:-4]))
         self.numbers = [
             next(rest) if n == -128 else n for n in array("b", data[62:end])
         ]
         self.numbers += rest
+        self.is_fitted = data[WDL_MODEL] != UNFITTED
+        # The number of the input set stands between the two networks.
+        end = OUTPUT_BIASES * self.width + buckets
+        self.numbers, self.relations = self.numbers[:end], self.numbers[end + 1 :]
+        assert version == (3 if self.relations else 2)
 
     def row(self, number: int) -> list[float]:
         unit = (

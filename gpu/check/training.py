@@ -5,12 +5,13 @@ import random
 import re
 
 import chess
-from labs import Program
+from labs import SHIPPED, Program
 from stored import (
     HIDDEN_BIASES,
     LAYERS,
     OUTPUT_BIASES,
     OUTPUT_WEIGHTS,
+    RELATION_LAYERS,
     Network,
     Sample,
     read_samples,
@@ -18,6 +19,7 @@ from stored import (
 
 FUTURE, RESULT, HUBER = 0.3, 0.2, 0.1
 OBJECTIVE = f"future={FUTURE} result={RESULT} huber={HUBER}"
+SAMPLES = "samples batch.samples"
 NUDGE = 1e-7
 # The GPU sums in half precision.
 GRADIENT_TOLERANCE = 0.01
@@ -79,8 +81,8 @@ class PlainLoss:
         return min(error, HUBER) * (2 * error - min(error, HUBER))
 
 
-def gradient(lab: Program, load: list[str]) -> Rows:
-    lines = lab.follow([*load, f"gradient {OBJECTIVE}"]).splitlines()
+def gradient(lab: Program, name: str) -> Rows:
+    lines = lab.follow([f"load {name}", SAMPLES, f"gradient {OBJECTIVE}"]).splitlines()
     rows = [line.split()[2:] for line in lines if line.startswith("gradient")]
     return {int(row[0]): [float(slope) for slope in row[1:]] for row in rows}
 
@@ -96,13 +98,13 @@ def assert_close(
     )
 
 
-def check_gradients(labs: list[Program], load: list[str]) -> None:
-    network = Network(labs[0].file("loaded.nnue"))
+def check_gradients(labs: list[Program], name: str) -> None:
+    network = Network(labs[0].file(name))
     losses = [
         PlainLoss(network, sample)
         for sample in read_samples(labs[0].file("batch.samples"))
     ]
-    first, second = (gradient(lab, load) for lab in labs)
+    first, second = (gradient(lab, name) for lab in labs)
     assert first.keys() == second.keys()
     dice = random.Random(1)
     for layer, numbers in LAYERS.items():
@@ -125,37 +127,51 @@ def check_gradients(labs: list[Program], load: list[str]) -> None:
             assert_close(slopes, measured, GRADIENT_TOLERANCE, (lab.command, layer))
 
 
-def check_steps(
-    labs: list[Program], load: list[str], steps: int, settle: float
-) -> None:
+def check_steps(labs: list[Program], name: str, steps: int, settings: str) -> None:
     """Both draw the same samples, and move the weights alike."""
-    train = f"train samples={8 * steps} batch=8 window=1 {OBJECTIVE} rate=1 decay=1 settle={settle} seed=5"
-    before = Network(labs[0].file("loaded.nnue"))
-    after, losses = [], []
+    train = f"train batch=8 window=1 {OBJECTIVE} rate=1 decay=1 seed=5 {settings}"
+    orders = [
+        f"load {name}",
+        SAMPLES,
+        f"{train} samples={8 * steps}",
+        "save after.nnue",
+    ]
+    before, moves, losses = Network(labs[0].file(name)), [], []
     for lab in labs:
-        report = lab.follow([*load, train, "save stepped.nnue"])
-        after.append(Network(lab.file("stepped.nnue")))
+        report = lab.follow(orders)
+        moves.append(movement(before, Network(lab.file("after.nnue"))))
         losses.append([float(loss) for loss in re.findall(r"0\.\d{6}", report)])
     assert_close(losses[0], losses[1], 0.05, "losses")
-    for layer, rows in LAYERS.items():
-        part = slice(rows.start * before.width, rows.stop * before.width)
-        first, second = (
-            [
-                float(new - old)
-                for new, old in zip(network.numbers[part], before.numbers[part])
-            ]
-            for network in after
-        )
-        assert_close(first, second, 0.1, (layer, steps))
+    assert moves[0].keys() == moves[1].keys(), settings
+    assert ("relation inputs" in moves[0]) == ("relation-rate" in settings)
+    assert ("input weights" in moves[0]) == ("rate=0 " not in settings)
+    for layer in moves[0]:
+        assert_close(moves[0][layer], moves[1][layer], 0.1, (layer, settings))
+
+
+def movement(before: Network, after: Network) -> dict[str, list[float]]:
+    """For each layer that has changed."""
+    first = [float(new - old) for new, old in zip(after.numbers, before.numbers)]
+    second = [float(new - old) for new, old in zip(after.relations, before.relations)]
+    layers = {
+        layer: first[rows.start * before.width : rows.stop * before.width]
+        for layer, rows in LAYERS.items()
+    } | {layer: second[part] for layer, part in RELATION_LAYERS.items()}
+    return {layer: moves for layer, moves in layers.items() if any(moves)}
+
+
+def check_same_file(labs: list[Program], orders: list[str], name: str) -> None:
+    saved = set()
+    for lab in labs:
+        lab.follow([*orders, f"save {name}"])
+        saved.add(lab.file(name).read_bytes())
+    assert len(saved) == 1, f"the labs differ after {orders}"
 
 
 def check_trainers(gpu: Program, cpu: Program, width: int) -> None:
-    for name in ("blank", "piece-values", "start.nnue"):
-        saved = set()
-        for lab in (gpu, cpu):
-            lab.follow([f"load {name} width={width}", "save loaded.nnue"])
-            saved.add(lab.file("loaded.nnue").read_bytes())
-        assert len(saved) == 1, f"the labs load {name} differently"
+    cpu.file("shipped.nnue").write_bytes(SHIPPED.read_bytes())
+    for name in ("blank", "piece-values", "shipped.nnue"):
+        check_same_file([gpu, cpu], [f"load {name} width={width}"], "loaded.nnue")
 
     # Some samples from each lab's games.
     batch = b"JADOUBES\1\0"
@@ -173,7 +189,12 @@ def check_trainers(gpu: Program, cpu: Program, width: int) -> None:
         batch += b"".join(records[32 * (n * count // 10) :][:32] for n in range(10))
     cpu.file("batch.samples").write_bytes(batch)
 
-    load = ["load loaded.nnue", "samples batch.samples"]
-    check_gradients([gpu, cpu], load)
-    check_steps([gpu, cpu], load, steps=1, settle=0)
-    check_steps([gpu, cpu], load, steps=3, settle=0.5)
+    # A training of no steps only drops the relation network, or begins one.
+    labs, idle = [gpu, cpu], "train samples=0"
+    check_same_file(labs, ["load loaded.nnue", SAMPLES, idle], "first.nnue")
+    begin = ["load first.nnue", SAMPLES, f"{idle} relation-rate=1"]
+    check_same_file(labs, begin, "begun.nnue")
+    check_gradients(labs, "first.nnue")
+    check_steps(labs, "first.nnue", 1, "settle=0")
+    check_steps(labs, "loaded.nnue", 3, "settle=0.5 stretch=2 relation-rate=1")
+    check_steps(labs, "begun.nnue", 3, "settle=0 rate=0 relation-rate=1")

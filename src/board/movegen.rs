@@ -111,6 +111,23 @@ impl Layout {
         count.0
     }
 
+    /// Whether neither the mover's king nor any pawn has a move. It must not be in check.
+    #[inline(always)]
+    pub fn only_pieces_can_move(&self, cpu: impl Cpu) -> bool {
+        let pawns = self.pieces(self.turn, Role::Pawn);
+        let steps = (pawns & !self.pinned).shift(self.turn.fold_wb(8, -8)) & !self.occupied();
+        steps.is_empty()
+            && enter!(cpu, {
+                let mut count = Count(0);
+                self.generate(
+                    cpu,
+                    Wanted { from: pawns | self.king(self.turn), ..ALL },
+                    &mut count,
+                );
+                count.0 == 0
+            })
+    }
+
     /// Whether `mv`, which may be any sixteen bits, is legal here.
     #[inline(always)]
     pub fn is_legal(&self, cpu: impl Cpu, mv: Move) -> bool {

@@ -56,13 +56,7 @@ impl Piece {
     /// Its role.
     #[inline(always)]
     pub const fn role(self) -> Role {
-        match self as u8 >> 1 {
-            0 => Role::Pawn,
-            1 => Role::Knight,
-            2 => Role::Bishop,
-            3 => Role::Rook,
-            4 => Role::Queen,
-            _ => Role::King,
-        }
+        // A `match` here turns its callers' tables into jumps.
+        Role::ALL[self as usize >> 1]
     }
 }

@@ -27,8 +27,11 @@ impl Board {
     /// Both sides' material, counted as players do: 78 at the start.
     #[inline(always)]
     pub(crate) fn material_points(&self) -> i32 {
-        let points = Role::ALL.into_iter().zip([1, 3, 3, 5, 9, 0]);
-        points.map(|(role, worth)| self.by_role(role).count() as i32 * worth).sum()
+        let count = |men: Bitboard| men.count() as i32;
+        count(self.by_role(Role::Pawn))
+            + 3 * count(self.by_role(Role::Knight) | self.by_role(Role::Bishop))
+            + 5 * count(self.by_role(Role::Rook))
+            + 9 * count(self.by_role(Role::Queen))
     }
 
     /// By how much one side's material exceeds the other's.

@@ -74,6 +74,10 @@ fn moves_equal_shakmatys_on_every_instruction_set() {
             assert_eq!(sorted([noisy, quiet].concat()), expected, "{level}");
         }
         assert_eq!(board.count_moves(SCALAR), expected.len());
+        let by_piece = |&mv: &Move| !matches!(board.mover(mv).role(), Role::Pawn | Role::King);
+        assert!(
+            board.in_check() || board.only_pieces_can_move(SCALAR) == expected.iter().all(by_piece)
+        );
     };
     for_all(600, any_game(), |game| game.turns.iter().for_each(|(position, _)| check(position)));
 }

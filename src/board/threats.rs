@@ -65,15 +65,10 @@ impl Board {
     #[inline(always)]
     pub fn checking_squares(&self, cpu: impl Cpu, role: Role) -> Bitboard {
         let (king, occupied) = (self.king(!self.turn), self.occupied());
-        match role {
-            Role::Pawn => attacks::pawn(!self.turn, king),
-            Role::Knight => attacks::knight(king),
-            Role::Bishop => attacks::bishop(cpu, king, occupied),
-            Role::Rook => attacks::rook(cpu, king, occupied),
-            Role::Queen => {
-                attacks::bishop(cpu, king, occupied) | attacks::rook(cpu, king, occupied)
-            }
-            Role::King => Bitboard::EMPTY,
-        }
+        // Working out all six costs less than a branch on the role.
+        let (pawn, knight) = (attacks::pawn(!self.turn, king), attacks::knight(king));
+        let bishop = attacks::bishop(cpu, king, occupied);
+        let rook = attacks::rook(cpu, king, occupied);
+        [pawn, knight, bishop, rook, bishop | rook, Bitboard::EMPTY][role as usize - 1]
     }
 }

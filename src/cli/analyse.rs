@@ -9,12 +9,12 @@ use crossbeam_channel::select_biased;
 use super::args::{EncodingArgs, EngineArgs, LimitArgs};
 use super::batch::Progress;
 use super::{Error, Result, terminal};
-use crate::coach::review::output::{self, ReviewFile, Spared};
 use crate::coach::review::player::{PlayerReport, PlayerStudy};
 use crate::coach::review::pool::Pool;
-use crate::coach::review::stream::{Assignment, Finding, is_standard};
-use crate::coach::review::{DEFAULT_NODES, PlayerName, Review, epd, json, notes, page, summary};
+use crate::coach::review::stream::{ReviewEvent, ReviewJob, is_standard};
+use crate::coach::review::{DEFAULT_NODES, Review, epd, json, notes, page, summary};
 use crate::engine::Limits;
+use crate::formats::replace::{Replacement, is_stream};
 use crate::system::Interrupt;
 
 /// The arguments of `analyse`.
@@ -29,7 +29,7 @@ pub struct AnalyseArgs {
     /// Review this player's games, and end with what to work on
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
-    /// Write to this file instead of standard output
+    /// Write to this file instead of standard output; what it held is kept beside it
     #[arg(short, long, value_name = "OUT", default_value = "-", hide_default_value = true)]
     output: PathBuf,
     #[command(flatten)]
@@ -69,33 +69,40 @@ impl AnalyseArgs {
 /// Runs the command.
 pub fn run(args: AnalyseArgs) -> Result {
     let (format, is_to_file) = (args.format(), !is_standard(&args.output));
-    let assignment = Assignment {
+    let job = ReviewJob {
         files: args.files.clone(),
         encoding: args.text.encoding,
-        player: args.player.as_deref().map(PlayerName::new),
+        player: args.player.clone(),
         limits: args.limits.limits().unwrap_or_else(|| Limits::new().nodes(DEFAULT_NODES)),
         with_puzzles: matches!(format, Format::Html | Format::Epd),
     };
-    let progress = Progress::new(assignment.length()?);
-    if output::is_input(&args.output, &assignment) && !(is_to_file && format == Format::Pgn) {
+    let progress = Progress::new(job.length()?);
+    let may_be_input = is_to_file && format == Format::Pgn && !is_stream(&args.output);
+    if job.reads(&args.output) && !may_be_input {
         return Err(Error::usage("the output would replace the games: give -o another name"));
     }
-    let file =
-        is_to_file.then(|| ReviewFile::create(&args.output, &assignment, format == Format::Pgn));
+    let file = is_to_file.then(|| Replacement::create(&args.output));
     let file = file.transpose().map_err(|error| Error::file(&args.output, error))?;
     let interrupt = if is_to_file { Interrupt::catch()? } else { Interrupt::never() };
     let pool = Pool::new(args.engine.engines(args.engine.threads_or_all())?)?;
-    let findings = assignment.start(pool)?;
+    let events = job.start(pool)?;
 
-    let study = PlayerStudy::default();
-    let (has_written, has_erred) = (false, false);
-    let mut run =
-        AnalyseRun { args, format, file, progress, study, reviewed: 0, has_written, has_erred };
+    let mut run = AnalyseRun {
+        args,
+        format,
+        file,
+        progress,
+        study: PlayerStudy::default(),
+        reviewed: 0,
+        has_written: false,
+        has_erred: false,
+        is_incomplete: false,
+    };
     loop {
         select_biased! {
             recv(interrupt.channel()) -> _ => break,
-            recv(findings) -> finding => match finding {
-                Ok(finding) => run.take(finding)?,
+            recv(events) -> event => match event {
+                Ok(event) => run.take(event)?,
                 Err(_) => break,
             },
         }
@@ -108,38 +115,38 @@ pub fn run(args: AnalyseArgs) -> Result {
 struct AnalyseRun {
     args: AnalyseArgs,
     format: Format,
-    file: Option<ReviewFile>,
+    file: Option<Replacement>,
     progress: Progress,
     study: PlayerStudy,
     reviewed: u64,
     has_written: bool,
     has_erred: bool,
+    is_incomplete: bool,
 }
 
 impl AnalyseRun {
-    fn take(&mut self, finding: Finding) -> Result {
-        match (finding, &mut self.file) {
-            (Finding::Progress(bytes, game), _) => {
-                self.progress.advance(bytes, format!("game {game}"))
-            }
-            (Finding::Review(review), _) => self.review(*review)?,
-            (Finding::Other(record), _) => {
+    fn take(&mut self, event: ReviewEvent) -> Result {
+        let is_pgn = self.format == Format::Pgn;
+        match event {
+            ReviewEvent::Progress(at, game) => self.progress.advance(at, format!("game {game}")),
+            ReviewEvent::Review(review) => self.review(*review)?,
+            ReviewEvent::Skipped(record) => {
                 self.study.pass_over(&record);
-                if self.format == Format::Pgn {
+                if is_pgn {
                     self.write(record.to_string().as_bytes())?;
                 }
             }
-            (Finding::Warning(warning), _) => self.progress.warn(warning),
-            (Finding::Error(error), _) => self.error(error),
-            (Finding::Failure(error), file) => {
-                file.iter_mut().for_each(|file| file.spare(Spared::Incomplete));
+            // A file may take its input's place. The program behind a pipe wants only games.
+            ReviewEvent::Text(text) if is_pgn && self.file.is_some() => {
+                self.write(format!("{}\n\n", text.trim_matches('\n')).as_bytes())?;
+            }
+            ReviewEvent::Text(_) => {}
+            ReviewEvent::Warning(warning) => self.progress.warn(warning),
+            ReviewEvent::Error(error) => self.error(error),
+            ReviewEvent::Failure(error) => {
+                self.is_incomplete = true;
                 self.error(error);
             }
-            (Finding::Unread(source), Some(file)) => file.keep_unread(source.as_deref())?,
-            (Finding::End { bytes, has_other_text }, Some(file)) => {
-                file.end_of_input(bytes, has_other_text)
-            }
-            (Finding::Unread(_) | Finding::End { .. }, None) => {}
         }
         Ok(())
     }
@@ -189,6 +196,26 @@ impl AnalyseRun {
         self.write(&text)
     }
 
+    /// Part of a review never passes for a whole one, nor takes the place of an older file.
+    fn save(&mut self, file: Replacement, is_interrupted: bool) -> io::Result<()> {
+        let reason = if is_interrupted {
+            "the review was interrupted"
+        } else if self.is_incomplete && self.args.output.exists() {
+            "some of the input was not read"
+        } else {
+            self.progress
+                .aside(|| file.commit().map(|kept| kept.iter().for_each(terminal::note)))?;
+            return Ok(());
+        };
+        if let Some(partial) = file.commit_beside("partial")? {
+            let (old, new) = (self.args.output.display(), partial.display());
+            self.error(format!(
+                "{old} is not written, as {reason}. The finished reviews are in {new}"
+            ));
+        }
+        Ok(())
+    }
+
     fn finish(mut self, is_interrupted: bool) -> Result {
         let report = self.study.report();
         if let Ok(report) = &report {
@@ -199,21 +226,9 @@ impl AnalyseRun {
         }
         let is_stdout_free = self.file.is_some() || self.format == Format::Summary;
         // With no game reviewed there is nothing to put in an old file's place.
-        if let Some(mut file) = self.file.take().filter(|_| self.reviewed > 0) {
-            if is_interrupted {
-                file.spare(Spared::Interrupted);
-            }
-            let failed = |error| Error::file(&self.args.output, error);
-            if let Some((guess, copy)) = file.keep_original().map_err(failed)? {
-                let copy = copy.display();
-                self.progress.warn(format!("the games were read as {guess}, and are now UTF-8. If letters look wrong, review {copy} with --encoding"));
-            }
-            if let Some((reason, beside)) = file.commit().map_err(failed)? {
-                let (old, new) = (self.args.output.display(), beside.display());
-                self.error(format!(
-                    "{old} is not written, as {reason}. The finished reviews are in {new}"
-                ));
-            }
+        if let Some(file) = self.file.take().filter(|_| self.reviewed > 0) {
+            let saved = self.save(file, is_interrupted);
+            saved.map_err(|error| Error::file(&self.args.output, error))?;
         }
         drop(self.progress);
         match (report, &self.args.player) {
@@ -222,7 +237,7 @@ impl AnalyseRun {
                 summary::write_report(&mut io::stdout(), &report, terminal::colour())?
             }
             (Ok(report), _) => summary::write_report(&mut io::stderr(), &report, false)?,
-            (Err(names), Some(player)) if !names.is_empty() => {
+            (Err(names), Some(player)) if !names.is_empty() && !self.is_incomplete => {
                 let names = names.iter().map(|(name, games)| format!("'{name}' ({games})"));
                 let names = names.collect::<Vec<_>>().join(", ");
                 return Err(Error::new(format!(

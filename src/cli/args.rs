@@ -9,6 +9,7 @@ use clap::value_parser;
 use super::{Result, terminal};
 use crate::engine::{Engine, Limits, MAX_HASH_MIB, MAX_THREADS};
 use crate::formats::text::Encoding;
+use crate::tablebase::split_folders;
 
 /// How a command's text files are read.
 #[derive(clap::Args, Clone, Copy, Debug)]
@@ -88,12 +89,9 @@ impl EngineArgs {
     }
 
     fn build(&self, threads: usize, hash: Option<usize>) -> Result<(Engine, Vec<String>)> {
-        let mut engine = Engine::new()?;
-        engine.set_option("Threads", &threads.to_string())?;
-        if let Some(hash) = hash {
-            engine.set_option("Hash", &hash.to_string())?;
-        }
-        let warnings = engine.set_option("SyzygyPath", self.syzygy.as_deref().unwrap_or(""))?;
+        let mut engine = hash.map_or_else(Engine::new, Engine::with_hash)?;
+        engine.set_threads(threads)?;
+        let warnings = engine.open_tablebases(split_folders(self.syzygy.as_deref().unwrap_or("")));
         Ok((engine, warnings))
     }
 }

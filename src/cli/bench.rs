@@ -2,7 +2,7 @@
 
 use super::args::{EngineArgs, LimitArgs};
 use super::{Result, serve};
-use crate::uci::chores;
+use crate::tools::ToolRun;
 
 #[derive(clap::Args)]
 pub struct BenchArgs {
@@ -14,5 +14,5 @@ pub struct BenchArgs {
 
 pub fn run(args: BenchArgs) -> Result {
     let engine = args.engine.engine(args.engine.threads.unwrap_or(1))?;
-    serve::print(chores::start_bench_on(engine, args.limits.limits()))
+    serve::print(ToolRun::bench(engine, args.limits.limits()))
 }

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use super::terminal;
+use crate::system::Interrupt;
 
 /// What a command returns.
 pub type Result<T = ()> = std::result::Result<T, Error>;
@@ -35,7 +36,7 @@ impl Error {
 
     /// Ctrl-C or a signal ended the command, which has said what it kept.
     pub fn interrupted() -> Self {
-        Self { status: crate::system::Interrupt::STATUS, message: None }
+        Self { status: Interrupt::STATUS, message: None }
     }
 
     /// Wrong usage: status 2.
@@ -45,6 +46,9 @@ impl Error {
 
     pub(super) fn report(self) -> ExitCode {
         self.message.iter().for_each(terminal::error);
+        if self.status == Interrupt::STATUS {
+            Interrupt::die();
+        }
         ExitCode::from(self.status)
     }
 }

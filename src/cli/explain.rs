@@ -6,12 +6,10 @@ use shakmaty::Color;
 
 use super::args::{EngineArgs, LimitArgs};
 use super::diagram::Style;
-use super::play::without_number;
+use super::position::read_position;
 use super::{Error, Result, prose, terminal};
 use crate::coach::explain::{Explanation, Paragraph};
 use crate::engine::Limits;
-use crate::rules::words::excerpt;
-use crate::rules::{Game, MoveError};
 
 /// About a second of search, and the same answer on every machine.
 const DEFAULT_NODES: u64 = 1_000_000;
@@ -38,7 +36,7 @@ pub fn run(args: ExplainArgs) -> Result {
             "too many arguments: put the position in quotes, and give one move",
         ));
     }
-    let game = read_position(&args.position)?;
+    let game = read_position(&args.position, false)?;
     let mut engine = args.engine.engine(args.engine.threads.unwrap_or(1))?;
     let limits = |nodes| args.limits.limits().unwrap_or(Limits::new().nodes(nodes));
     let explanation = match &args.candidate {
@@ -55,25 +53,4 @@ pub fn run(args: ExplainArgs) -> Result {
     };
     let paragraphs: Vec<String> = explanation.paragraphs.into_iter().map(show).collect();
     Ok(writeln!(std::io::stdout(), "{}", paragraphs.join("\n\n"))?)
-}
-
-/// A FEN, or else moves from the start. Only a FEN has a slash, but for the result of a draw.
-fn read_position(text: &str) -> Result<Game> {
-    let is_move = |word: &&str| !["startpos", "moves", "*", "1-0", "0-1", "1/2-1/2"].contains(word);
-    let words: Vec<&str> = text.split_whitespace().filter(is_move).collect();
-    let as_fen = Game::from_fen_of_either_kind(text);
-    if as_fen.is_ok() || text.trim().is_empty() || words.iter().any(|word| word.contains('/')) {
-        return Ok(as_fen?);
-    }
-    let mut game = Game::new();
-    for word in words.into_iter().map(without_number).filter(|word| !word.is_empty()) {
-        let (side, number) = (game.turn(), game.plies() / 2 + 1);
-        game.play(word).map_err(|error| match error {
-            MoveError::Unreadable(_) if game.plies() == 0 => {
-                Error::new(format_args!("'{}' is neither a FEN nor moves", excerpt(text)))
-            }
-            _ => Error::new(format_args!("{side}'s move {number}: {error}")),
-        })?;
-    }
-    Ok(game)
 }

@@ -1,8 +1,9 @@
-//! `jadoube lab`: making networks.
+//! `jadoube lab`. Each command that plays or trains stands for a recipe.
 
 use std::io::{self, Write};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use clap::{Subcommand, value_parser};
@@ -10,12 +11,9 @@ use indicatif::{ProgressBar, ProgressFinish};
 
 use super::args::EncodingArgs;
 use super::{Error, Result, terminal};
-use crate::eval::{MAX_OUTPUT_BUCKETS, MAX_WIDTH, Weights};
-use crate::formats::replace::Replacement;
-use crate::lab::{
-    self, Contestant, Cycle, CycleSettings, Duel, EMBEDDED, Folder, Losses, Monitor, Objective,
-    OpeningSet, RelationTraining, SelfPlay, TargetMix, Training, Workbench, load_network,
-};
+use crate::eval::{MAX_OUTPUT_BUCKETS, MAX_WIDTH, Network};
+use crate::formats::replace;
+use crate::lab::{self, Cycle, Monitor, OpeningSet, RecipeOrder, Verb, Workbench, load_network};
 
 const MONITOR: Monitor = Monitor { bar: &bar, warn: &terminal::warn };
 
@@ -32,20 +30,20 @@ pub struct LabArgs {
     /// Start games near the positions of this FEN or EPD file, which may be gzipped
     #[arg(long, global = true, value_name = "FILE")]
     openings: Option<PathBuf>,
+    /// Only print the recipe, with every setting that is in force
+    #[arg(long, global = true)]
+    dry_run: bool,
     #[command(flatten)]
     text: EncodingArgs,
 }
 
 #[derive(Subcommand)]
 enum LabCommand {
-    /// Follow a recipe, as the lab for a GPU would
+    /// Follow a recipe
     Follow {
         /// A file of orders, or `-` for standard input
         #[arg(default_value = "-")]
         recipe: PathBuf,
-        /// Only print its orders, with every setting that is in force
-        #[arg(long)]
-        dry_run: bool,
     },
     /// Play and train, generation after generation, resuming whatever the folder holds
     Run {
@@ -101,7 +99,7 @@ enum LabCommand {
         /// A network file, or `embedded`
         first: PathBuf,
         /// Its opponent
-        #[arg(default_value = EMBEDDED)]
+        #[arg(default_value = "embedded")]
         second: PathBuf,
         #[command(flatten)]
         games: GameArgs,
@@ -116,7 +114,7 @@ enum LabCommand {
     #[cfg(feature = "tune")]
     Tune {
         /// A network file, or `embedded`
-        #[arg(default_value = EMBEDDED)]
+        #[arg(default_value = "embedded")]
         network: PathBuf,
         #[command(flatten)]
         games: GameArgs,
@@ -124,9 +122,9 @@ enum LabCommand {
         #[arg(long, value_name = "NAMES", value_delimiter = ',')]
         only: Vec<String>,
     },
-    /// Measure the levels of the strength limit, against Stockfish and one another
+    /// Fit the levels of the strength limit, and the estimate of a rating, to people's games
     Calibrate(super::levels::CalibrateArgs),
-    /// Learn which moves people consider, for the strength limit, or measure the likeness
+    /// Learn which moves people consider, for the strength limit, or check the levels
     #[command(subcommand)]
     Human(super::levels::HumanStep),
     /// Fit a network's win/draw/loss model to its own games, and store it in the file
@@ -214,20 +212,12 @@ struct RelationArgs {
     /// The learning rate, which falls to zero
     #[arg(long, default_value_t = 0.002, value_parser = up_to(1.0))]
     rate: f32,
-    /// The share of the rate by which weights decay in each step
+    /// How fast weights decay to what they were: by e to this power in one pass
     #[arg(long, default_value_t = 0.5, value_parser = up_to(1.0))]
     decay: f32,
     /// What the finished output is multiplied by
     #[arg(long, default_value_t = 1.1, value_parser = within(0.1, 4.0))]
     gain: f32,
-}
-
-impl RelationArgs {
-    fn training(self) -> RelationTraining {
-        let Self { future_share, lambda, passes, rate, decay, gain } = self;
-        let mix = TargetMix { future: future_share, result: 0.0 };
-        RelationTraining { mix, lambda, passes, rate, decay, gain }
-    }
 }
 
 fn between(least: usize, most: usize) -> RangedU64ValueParser<usize> {
@@ -245,21 +235,52 @@ fn within(least: f32, most: f32) -> impl Fn(&str) -> std::result::Result<f32, St
     }
 }
 
+/// The usual start of an order that plays.
+fn playing(verb: Verb, nodes: u32, openings: &OpeningSet) -> RecipeOrder {
+    let variety = openings.usual_variety();
+    let order = RecipeOrder::new(verb).with("nodes", nodes);
+    order.with("random", variety.random_plies).with("chess960", variety.chess960_share)
+}
+
+/// The usual start of an order that trains on few games.
+fn training(passes: u32, future_share: f32, decay: f32) -> RecipeOrder {
+    let order = RecipeOrder::new(Verb::Train).with("replay", passes).with("window", 1);
+    order.with("future", future_share).with("batch", 4096).with("decay", decay).with("seed", 0)
+}
+
+impl EffortArgs {
+    fn record(&self, openings: &OpeningSet) -> RecipeOrder {
+        playing(Verb::Record, self.nodes, openings).with("stride", self.stride)
+    }
+}
+
 impl CycleArgs {
-    fn cycle(self, folder: &Path) -> Result<Cycle<'static>> {
-        let Self { effort: EffortArgs { nodes, stride }, positions, growth, window, .. } = self;
-        let Self {
-            width, king_buckets, output_buckets, lambda, passes, batch, rate, decay, ..
-        } = self;
-        let mix = TargetMix { future: self.future_share, result: 0.0 };
-        let objective = Objective { mix, huber: 0.05 };
-        let training = Training { objective, batch, rate, decay, settle: 0.1, seed: 0 };
-        #[rustfmt::skip]
-        let settings = CycleSettings {
-            nodes, stride, positions, growth, window, width, king_buckets, output_buckets, lambda,
-            passes, training,
-        };
-        Ok(Cycle { folder: Folder::open(folder)?, settings, monitor: MONITOR })
+    fn cycle(self, folder: PathBuf, openings: &OpeningSet) -> Cycle {
+        let take = RecipeOrder::new(Verb::Take).with("output-buckets", self.output_buckets);
+        let train = training(self.passes, self.future_share, self.decay).with("huber", 0.05);
+        let orders = [
+            self.effort.record(openings),
+            self.king_buckets
+                .into_iter()
+                .fold(take, |take, count| take.with("king-buckets", count)),
+            RecipeOrder::new(Verb::Games).with("lambda", self.lambda),
+            train.with("batch", self.batch).with("rate", self.rate),
+        ];
+        let Self { positions, growth, window, width, .. } = self;
+        Cycle { folder, positions, growth, window, width, orders }
+    }
+}
+
+impl RelationArgs {
+    fn recipe(self, network: &Path, games: &Path, output: &Path) -> Vec<RecipeOrder> {
+        let train = training(self.passes, self.future_share, self.decay);
+        vec![
+            RecipeOrder::new(Verb::Take).on(network),
+            RecipeOrder::new(Verb::Games).on(games).with("lambda", self.lambda),
+            train.with("rate", 0).with("relation-rate", self.rate),
+            RecipeOrder::new(Verb::Centre).with("gain", self.gain),
+            RecipeOrder::new(Verb::Save).on(output),
+        ]
     }
 }
 
@@ -268,52 +289,45 @@ pub fn run(args: LabArgs) -> Result {
     lab::with_threads(args.threads.unwrap_or(cores), || carry_out(args))?
 }
 
-fn carry_out(
-    LabArgs { step, folder, openings, text: EncodingArgs { encoding }, .. }: LabArgs,
-) -> Result {
-    let folder = folder.unwrap_or_else(Folder::default_path);
+fn carry_out(args: LabArgs) -> Result {
+    let LabArgs { step, folder, openings, dry_run, text: EncodingArgs { encoding }, .. } = args;
+    let folder = folder.unwrap_or_else(default_folder);
     let openings = openings.map(|path| OpeningSet::load(&path, encoding)).transpose()?;
-    let (openings, mut out) = (openings.unwrap_or_default(), io::stdout());
-    let contestant = |path: &Path, nodes| Result::Ok(Contestant::new(&load_network(path)?, nodes));
-    match step {
-        LabCommand::Follow { recipe, dry_run } => {
-            let mut workbench = Workbench::new(openings, encoding, MONITOR);
-            for order in lab::load_recipe(&recipe, encoding)? {
-                let lines =
-                    if dry_run { vec![order.to_string()] } else { workbench.follow(&order)? };
-                lines.iter().try_for_each(|line| writeln!(out, "{line}"))?;
+    let (openings, games) = (Arc::new(openings.unwrap_or_default()), folder.join("games"));
+    let follow = |recipe: Vec<RecipeOrder>| {
+        let mut workbench = Workbench::new(Arc::clone(&openings), encoding, MONITOR);
+        for order in recipe {
+            say(if dry_run { order.to_string() } else { workbench.follow(&order)? })?;
+        }
+        Result::Ok(workbench)
+    };
+    let take = |network: &Path| RecipeOrder::new(Verb::Take).on(network);
+    // A path that cannot be written should not cost a whole training.
+    let check = |path: &Path| replace::check(path).map_err(|error| Error::file(path, error));
+    let recipe = match step {
+        LabCommand::Follow { recipe } => lab::load_recipe(&recipe, encoding)?,
+        LabCommand::Run { mut from, generations, settings } => {
+            let cycle = settings.cycle(folder, &openings);
+            if dry_run {
+                return follow(cycle.next(from.as_deref(), MONITOR)?.1).map(drop);
             }
+            cycle.prepare()?;
+            return (0..generations.unwrap_or(u32::MAX)).try_for_each(|_| {
+                let (number, recipe) = cycle.next(from.take().as_deref(), MONITOR)?;
+                say(cycle.log(number, &follow(recipe)?)?)
+            });
         }
-        LabCommand::Run { from, generations, settings } => {
-            let start = from.as_deref().map(load_network).transpose()?;
-            let mut cycle = settings.cycle(&folder)?;
-            let (first, mut weights) = cycle.resume(start)?;
-            for number in first..first.saturating_add(generations.unwrap_or(u32::MAX)) {
-                let generation = cycle.advance(number, &mut weights, &openings)?;
-                writeln!(out, "{}: {generation}", cycle.folder.network_path(number + 1).display())?;
-            }
-        }
-        LabCommand::Play { network, positions, effort: EffortArgs { nodes, stride } } => {
-            let self_play =
-                SelfPlay::new(contestant(&network, nodes)?.network, nodes, stride, &openings);
-            self_play.store(&Folder::open(&folder)?.games_path(), positions, MONITOR)?;
-        }
-        LabCommand::Import { network, files } => {
-            let (weights, games) = (load_network(&network)?, Folder::open(&folder)?.games_path());
-            let import = lab::Import::new(&weights, encoding, &games, MONITOR);
-            let imported = import.run(&files)?;
-            writeln!(out, "{imported}")?;
-            imported.shortfall().map_or(Ok(()), |cause| Err(Error::new(cause)))?;
+        LabCommand::Play { network, positions, effort } => {
+            vec![take(&network), effort.record(&openings).on(&games).with("positions", positions)]
         }
         LabCommand::Train { network, output, settings } => {
-            train_into(&output, || {
-                Ok(settings.cycle(&folder)?.train(&load_network(&network)?)?)
-            })?;
+            check(&output)?;
+            settings.cycle(folder, &openings).training(&network, &output, 0)?
         }
-        LabCommand::FitRelations { network, output, settings } => train_into(&output, || {
-            let (old, mut folder) = (load_network(&network)?, Folder::open(&folder)?);
-            Ok(settings.training().run(old, &mut folder, MONITOR)?)
-        })?,
+        LabCommand::FitRelations { network, output, settings } => {
+            check(&output)?;
+            settings.recipe(&network, &games, &output)
+        }
         LabCommand::Match {
             first,
             second,
@@ -321,34 +335,51 @@ fn carry_out(
             second_nodes,
             seed,
         } => {
-            let second = contestant(&second, second_nodes.unwrap_or(nodes))?;
-            let duel = Duel::new([contestant(&first, nodes)?, second], &openings, seed);
-            writeln!(out, "{}", duel.run(games, MONITOR)?)?;
+            let order = playing(Verb::Match, nodes, &openings).on(&first).on(&second);
+            let order = order.with("second-nodes", second_nodes.unwrap_or(nodes));
+            vec![order.with("games", games).with("seed", seed)]
+        }
+        LabCommand::FitWdl { network, games: GameArgs { games, nodes } } => {
+            // It is stored where it came from, so it cannot be a network that has only a name.
+            network.metadata().map_err(|error| Error::file(&network, error))?;
+            check(&network)?;
+            let fit = playing(Verb::FitWdl, nodes, &openings).with("games", games).with("seed", 0);
+            vec![take(&network), fit, RecipeOrder::new(Verb::Save).on(&network)]
+        }
+        _ if dry_run => {
+            return Err(Error::usage("this command has no recipe for --dry-run to print"));
+        }
+        LabCommand::Import { network, files } => {
+            let network = Network::new(&load_network(&network)?);
+            let import = lab::Import { network, encoding, folder: &games, monitor: MONITOR };
+            let imported = import.run(&files)?;
+            say(imported.to_string())?;
+            return imported.shortfall().map_or(Ok(()), |cause| Err(Error::new(cause)));
         }
         #[cfg(feature = "tune")]
         LabCommand::Tune { network, games: GameArgs { games, nodes }, only } => {
-            let network = contestant(&network, nodes)?.network;
+            let network = Arc::new(Network::new(&load_network(&network)?));
             let spsa = lab::Spsa { network, nodes, openings: &openings, only: &only };
             // The last line reports a closed output.
-            let tuned =
-                spsa.run(games, MONITOR, &|tuned| drop(writeln!(io::stdout(), "{tuned}")))?;
-            writeln!(out, "{tuned}")?;
+            return say(spsa
+                .run(games, MONITOR, &|tuned| drop(say(tuned.to_string())))?
+                .to_string());
         }
-        LabCommand::Calibrate(args) => super::levels::calibrate(args)?,
-        LabCommand::Human(step) => super::levels::human(step, encoding)?,
-        LabCommand::FitWdl { network, games: GameArgs { games, nodes } } => {
-            writeln!(out, "{}", lab::fit_wdl(&network, &openings, games, nodes, MONITOR)?)?;
-        }
-    }
-    Ok(())
+        LabCommand::Calibrate(args) => return super::levels::calibrate(args, encoding),
+        LabCommand::Human(step) => return super::levels::human(step, encoding),
+    };
+    follow(recipe).map(drop)
 }
 
-fn train_into(output: &Path, train: impl FnOnce() -> Result<(Weights, Losses)>) -> Result {
-    // A path that cannot be written should not cost a whole training.
-    Replacement::create(output).map_err(|error| Error::file(output, error))?;
-    let (trained, losses) = train()?;
-    lab::save_network(output, &trained)?;
-    Ok(writeln!(io::stdout(), "{losses}")?)
+fn say(report: String) -> Result {
+    Ok(report.lines().try_for_each(|line| writeln!(io::stdout(), "{line}"))?)
+}
+
+/// `jadoube` in the user's cache folder.
+fn default_folder() -> PathBuf {
+    let cache = std::env::var_os("XDG_CACHE_HOME").filter(|path| !path.is_empty());
+    let usual = || std::env::home_dir().unwrap_or_default().join(".cache");
+    cache.map_or_else(usual, PathBuf::from).join("jadoube")
 }
 
 fn bar(step: &'static str, length: u64) -> ProgressBar {

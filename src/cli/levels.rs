@@ -2,51 +2,34 @@
 
 use std::io::{self, Write};
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use indicatif::ProgressFinish;
+use indicatif::{ProgressBar, ProgressFinish};
 
 use super::{Error, Result, terminal};
-use crate::formats::replace::{Replacement, replace};
+use crate::formats::replace;
 use crate::formats::text::Encoding;
-use crate::lab::calibrate::{Calibration, Entrant, levels_source};
-use crate::lab::human::{Corpus, Fit, measure_agreement};
+use crate::lab::calibrate::{self, Entrant, check_estimates, climb_ladder, measure_likeness};
+use crate::lab::human::{Corpus, Fit};
+use crate::levels::{MAX_ELO, MIN_ELO};
 
 #[derive(clap::Args)]
 pub struct CalibrateArgs {
-    /// Level positions to start from, as EPD
-    #[arg(value_name = "OPENINGS")]
-    starts: PathBuf,
-    /// The Stockfish program
-    #[arg(long, value_name = "PROGRAM", default_value = "stockfish")]
-    stockfish: PathBuf,
-    /// Play this many times the usual number of games
-    #[arg(long, value_name = "X", default_value_t = 1.0)]
-    scale: f64,
-    /// Play only these levels, separated by commas
-    #[arg(long, value_name = "ELO", value_delimiter = ',')]
-    only: Vec<i32>,
-    /// Measure the levels as they are, and write no table
-    #[arg(long, conflicts_with = "output")]
-    check: bool,
-    /// Fixes the openings and Jadoube's choices
-    #[arg(long, default_value_t = 0)]
-    seed: u64,
-    /// Write the table here instead of printing it: src/engine/strength/levels.rs
+    #[command(flatten)]
+    sample: SampleArgs,
+    /// Write the tables here instead of printing them: src/levels/calibration.rs
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
 
-pub fn calibrate(args: CalibrateArgs) -> Result {
-    let CalibrateArgs { starts, stockfish, scale, only, check, seed, output } = args;
-    let calibration = Calibration { openings: starts, stockfish, scale, check, only, seed };
-    let rungs = calibration.run(|rung| drop(writeln!(io::stderr(), "{rung}")))?;
+pub fn calibrate(args: CalibrateArgs, encoding: Option<Encoding>) -> Result {
+    let CalibrateArgs { sample: SampleArgs { games, players, nodes }, output } = args;
+    output.iter().try_for_each(|output| games.check_output(output))?;
+    let corpus = games.read(encoding)?;
+    let source = calibrate::calibrate(&corpus, players, nodes.get(), games.seed, &bar())?;
     match output {
-        _ if check => Ok(()),
-        Some(path) => {
-            replace(&path, levels_source(&rungs)?.as_bytes()).map_err(|e| Error::file(&path, e))
-        }
-        None => Ok(write!(io::stdout(), "{}", levels_source(&rungs)?)?),
+        Some(path) => save(&path, source.as_bytes()),
+        None => Ok(write!(io::stdout(), "{source}")?),
     }
 }
 
@@ -59,7 +42,7 @@ pub enum HumanStep {
         /// Passes over the games
         #[arg(long, default_value_t = 2, value_parser = clap::value_parser!(u32).range(1..=100))]
         epochs: u32,
-        /// Where to write it: src/engine/strength/model/default.human
+        /// Where to write it: src/levels/model/default.human
         #[arg(short, long, value_name = "FILE")]
         output: PathBuf,
     },
@@ -70,8 +53,11 @@ pub enum HumanStep {
         /// A UCI engine to ask instead of this one
         #[arg(long, value_name = "PROGRAM")]
         engine: Option<PathBuf>,
-        /// That engine's nodes a move
-        #[arg(long, default_value_t = 20_000, requires = "engine")]
+        /// A UCI engine that measures how much the moves of both lose
+        #[arg(long, value_name = "PROGRAM")]
+        judge: Option<PathBuf>,
+        /// The nodes a move of those two
+        #[arg(long, default_value_t = 20_000)]
         nodes: u64,
         /// How many positions to ask about
         #[arg(long, default_value = "10000")]
@@ -83,6 +69,39 @@ pub enum HumanStep {
         #[arg(long, value_name = "ELO", default_value_t = 2000)]
         to: i32,
     },
+    /// Play each level against the one 200 below it
+    Ladder {
+        /// The games of each match
+        #[arg(long, default_value = "200")]
+        games: NonZero<u32>,
+        /// The lowest level
+        #[arg(long, value_name = "ELO", default_value_t = 400, value_parser = level())]
+        from: i32,
+        /// The highest level
+        #[arg(long, value_name = "ELO", default_value_t = 2400, value_parser = level())]
+        to: i32,
+        /// Fixes every random choice
+        #[arg(long, default_value_t = 0)]
+        seed: u64,
+    },
+    /// Measure how near the estimate of a rating comes, from ten held-out games at a time
+    Estimate(SampleArgs),
+}
+
+fn level() -> impl clap::builder::TypedValueParser<Value = i32> {
+    clap::value_parser!(i32).range(i64::from(MIN_ELO)..=i64::from(MAX_ELO))
+}
+
+#[derive(clap::Args)]
+pub struct SampleArgs {
+    #[command(flatten)]
+    games: CorpusArgs,
+    /// How many sides of held-out games to study, spread evenly over the ratings
+    #[arg(long, default_value_t = 480)]
+    players: usize,
+    /// The nodes with which a move is judged
+    #[arg(long, default_value = "3000")]
+    nodes: NonZero<u64>,
 }
 
 #[derive(clap::Args)]
@@ -98,31 +117,49 @@ pub struct CorpusArgs {
     seed: u64,
 }
 
-pub fn human(step: HumanStep, encoding: Option<Encoding>) -> Result {
-    let bar = terminal::progress_bar(Some(0)).with_finish(ProgressFinish::AndClear);
-    match step {
-        HumanStep::Fit { games: CorpusArgs { pgn, games, seed }, epochs, output } => {
-            if same_file::is_same_file(&pgn, &output).unwrap_or(false) {
-                return Err(Error::usage(
-                    "the model would replace the games: give -o another name",
-                ));
-            }
-            // A path that cannot be written should not cost a whole fit.
-            Replacement::create(&output).map_err(|error| Error::file(&output, error))?;
-            let report = |quality| bar.suspend(|| drop(writeln!(io::stderr(), "{quality}")));
-            let model =
-                Fit { epochs, seed }.run(&Corpus::read(&pgn, encoding, games)?, &bar, report);
-            replace(&output, &model).map_err(|error| Error::file(&output, error))
-        }
-        HumanStep::Match { games, engine, nodes, positions, from, to } => {
-            let CorpusArgs { pgn, games, seed } = games;
-            let external = engine.map(|program| Entrant::external(&program, nodes));
-            let mut engine = external.unwrap_or_else(|| Entrant::own(seed))?;
-            let corpus = Corpus::read(&pgn, encoding, games)?;
-            let found =
-                measure_agreement(&mut engine, &corpus, from..to, positions.get(), seed, &bar)?;
-            bar.finish_and_clear();
-            Ok(writeln!(io::stdout(), "{found}")?)
-        }
+impl CorpusArgs {
+    fn read(&self, encoding: Option<Encoding>) -> Result<Corpus> {
+        Ok(Corpus::read(&self.pgn, encoding, self.games)?)
     }
+
+    /// A path that cannot be written should not cost a whole fit.
+    fn check_output(&self, output: &Path) -> Result {
+        if same_file::is_same_file(&self.pgn, output).unwrap_or(false) {
+            return Err(Error::usage("the result would replace the games: give -o another name"));
+        }
+        replace::check(output).map_err(|error| Error::file(output, error))
+    }
+}
+
+pub fn human(step: HumanStep, encoding: Option<Encoding>) -> Result {
+    let report = match step {
+        HumanStep::Fit { games, epochs, output } => {
+            games.check_output(&output)?;
+            let (fit, bar) = (Fit { epochs, seed: games.seed }, bar());
+            let report = |quality| bar.suspend(|| drop(writeln!(io::stderr(), "{quality}")));
+            return save(&output, &fit.run(&games.read(encoding)?, &bar, report));
+        }
+        HumanStep::Match { games, engine, judge, nodes, positions, from, to } => {
+            let start = |program: PathBuf| Entrant::external(&program, nodes);
+            let engine = engine.map_or_else(|| Entrant::own(nodes, games.seed), start)?;
+            let (entrants, corpus) =
+                ((engine, judge.map(start).transpose()?), games.read(encoding)?);
+            measure_likeness(entrants, &corpus, from..to, positions.get(), games.seed, &bar())?
+        }
+        HumanStep::Ladder { games, from, to, seed } => climb_ladder(from..=to, games.get(), seed)?,
+        HumanStep::Estimate(SampleArgs { games, players, nodes }) => {
+            check_estimates(&games.read(encoding)?, players, nodes.get(), games.seed, &bar())?
+        }
+    };
+    Ok(write!(io::stdout(), "{report}")?)
+}
+
+fn bar() -> ProgressBar {
+    terminal::progress_bar(Some(0)).with_finish(ProgressFinish::AndClear)
+}
+
+fn save(path: &Path, bytes: &[u8]) -> Result {
+    let kept = replace::replace(path, bytes).map_err(|error| Error::file(path, error))?;
+    kept.iter().for_each(terminal::note);
+    Ok(())
 }

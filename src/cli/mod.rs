@@ -13,6 +13,7 @@ mod lab;
 mod levels;
 mod perft;
 mod play;
+mod position;
 mod prose;
 mod serve;
 mod solve;

@@ -2,10 +2,9 @@
 
 use clap::value_parser;
 
+use super::position::read_position;
 use super::{Result, serve};
-use crate::engine::MAX_PERFT_DEPTH;
-use crate::rules::Game;
-use crate::uci::chores;
+use crate::tools::{MAX_PERFT_DEPTH, ToolRun};
 
 #[derive(clap::Args)]
 pub struct PerftArgs {
@@ -21,9 +20,6 @@ pub struct PerftArgs {
 }
 
 pub fn run(args: PerftArgs) -> Result {
-    let game = match (args.fen, args.chess960) {
-        (Some(fen), false) => Game::from_fen_of_either_kind(&fen)?,
-        (fen, chess960) => Game::from_fen(&fen.unwrap_or_else(|| Game::new().fen()), chess960)?,
-    };
-    serve::print(chores::start_perft(game, args.depth))
+    let game = read_position(args.fen.as_deref().unwrap_or("startpos"), args.chess960)?;
+    serve::print(ToolRun::perft(game, args.depth))
 }

@@ -7,8 +7,8 @@ use super::{Error, Result};
 use crate::engine::Engine;
 use crate::system::Interrupt;
 use crate::system::files::stdout_is_closed;
-use crate::uci::chores::Chore;
-use crate::uci::{self, KEYWORDS};
+use crate::tools::ToolRun;
+use crate::uci;
 
 /// For a person who has started the program with no command.
 const GREETING: &str = "Jadoube is waiting for UCI commands, such as `go depth 12` or `help`.\n\
@@ -34,12 +34,12 @@ fn setting(arg: &str) -> Option<String> {
 }
 
 fn starts_command(arg: &str) -> bool {
-    arg.split_whitespace().next().is_some_and(|word| KEYWORDS.contains(&word))
+    arg.split_whitespace().next().is_some_and(uci::is_keyword)
 }
 
 fn engine() -> Result<Engine> {
     let mut engine = Engine::new()?;
-    engine.heed(Interrupt::exit_when_tidy()?);
+    engine.interrupt = Interrupt::exit_when_tidy()?;
     Ok(engine)
 }
 
@@ -64,11 +64,11 @@ fn run_script(mut commands: Vec<String>, words: &[String]) -> Result {
     if clean { Ok(()) } else { Err(Error::reported()) }
 }
 
-/// Prints a chore that was asked for as a subcommand.
-pub fn print(chore: std::result::Result<Chore, String>) -> Result {
-    let chore = chore.map_err(Error::new)?;
+/// Prints a tool that was asked for as a subcommand.
+pub fn print(tool: std::result::Result<ToolRun, String>) -> Result {
+    let tool = tool.map_err(Error::new)?;
     loop {
-        match chore.lines.recv_timeout(Duration::from_millis(250)) {
+        match tool.lines.recv_timeout(Duration::from_millis(250)) {
             Ok(line) => writeln!(io::stdout(), "{}", line.map_err(Error::new)?)?,
             Err(silence) if silence.is_timeout() && !stdout_is_closed() => {}
             Err(_) => return Ok(()),

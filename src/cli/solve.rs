@@ -4,17 +4,18 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use super::args::EngineArgs;
+use super::position::read_position;
 use super::{Result, terminal};
-use crate::engine::{MateSolver, Solution};
 use crate::rules::{Game, Move, san_line};
 use crate::search::prover::MAX_MATE;
+use crate::tools::{MateSolver, Solution};
 
 #[derive(clap::Args)]
 pub struct SolveArgs {
     /// Look for a mate in at most this many moves
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=i64::from(MAX_MATE)))]
     mate: u8,
-    /// The position; the side to move is the one to give mate
+    /// The position, as a FEN or moves from the start; the side to move is the one to give mate
     #[arg(required = true)]
     fen: Vec<String>,
     #[command(flatten)]
@@ -22,7 +23,7 @@ pub struct SolveArgs {
 }
 
 pub fn run(args: SolveArgs) -> Result {
-    let game = Game::from_fen_of_either_kind(&args.fen.join(" "))?;
+    let game = read_position(&args.fen.join(" "), false)?;
     if args.engine.syzygy.is_some() {
         terminal::warn("--syzygy is not used: the tables do not hold distances to mate");
     }

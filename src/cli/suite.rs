@@ -53,9 +53,8 @@ pub fn run(args: SuiteArgs) -> Result {
                 bad_lines += 1;
                 progress.error(format_args!("{}: {message}", args.file.display()));
             }
-            SuiteLine::Title(number) => {
-                let file = args.file.display();
-                progress.warn(format_args!("{file}: line {number} is no position, and is ignored"));
+            SuiteLine::Warning(text) => {
+                progress.warn(format_args!("{}: {text}", args.file.display()))
             }
             SuiteLine::Failure(error) => return Err(Error::file(&args.file, error)),
         }

@@ -1,5 +1,6 @@
 //! When output may be decorated, and where warnings go.
 
+use std::env;
 use std::fmt::Display;
 use std::io::{self, Write};
 
@@ -10,13 +11,18 @@ use crate::rules::words::printable;
 
 /// Whether standard output may be coloured. On Windows, asking switches the colours on.
 pub fn colour() -> bool {
-    AutoStream::auto(io::stdout()).current_choice() == ColorChoice::AlwaysAnsi
+    !is_dumb() && AutoStream::auto(io::stdout()).current_choice() == ColorChoice::AlwaysAnsi
+}
+
+/// `anstream` would colour even such a terminal wherever `CI` is set.
+fn is_dumb() -> bool {
+    env::var_os("TERM").is_some_and(|name| name == "dumb")
 }
 
 /// A progress bar on standard error, or a counter if the length is unknown.
 /// It draws nothing off a terminal.
 pub fn progress_bar(length: Option<u64>) -> ProgressBar {
-    if AutoStream::choice(&io::stderr()) == ColorChoice::Never {
+    if is_dumb() || AutoStream::choice(&io::stderr()) == ColorChoice::Never {
         return ProgressBar::hidden();
     }
     let (bar, template) = match length {
@@ -24,6 +30,11 @@ pub fn progress_bar(length: Option<u64>) -> ProgressBar {
         None => (ProgressBar::no_length(), "{spinner} {pos} {msg} ({elapsed})"),
     };
     bar.with_style(ProgressStyle::with_template(template).expect("the template is well formed"))
+}
+
+/// Prints on standard error something that is no fault.
+pub fn note(message: impl Display) {
+    complain("note", message);
 }
 
 /// Prints a warning on standard error.

@@ -8,10 +8,10 @@ use super::analyst::{Analyst, Opinion};
 use super::cause::Cause;
 use super::judge::{Evaluation, Judgement};
 use super::purpose::{Purpose, spell};
+use super::verdict::Verdict;
 use crate::engine::Limits;
 use crate::formats::pgn::move_number;
-use crate::rules::dead::is_dead;
-use crate::rules::words::{list, player_name};
+use crate::rules::words::list;
 use crate::rules::{Game, MoveError};
 
 /// How many plies of the engine's line are shown where there are no words for it.
@@ -30,6 +30,8 @@ pub struct Appraisal {
     /// The winning chance that it costs, from 0 to 100; `None` for the engine's own choice.
     loss: Option<f64>,
     cause: Option<Cause>,
+    /// For a judged move, what the best reply does.
+    reply: Option<String>,
     purposes: Vec<Purpose>,
     /// The engine's own choice and its purposes, if the difference matters.
     better: Option<(String, Vec<Purpose>)>,
@@ -49,37 +51,29 @@ impl Appraisal {
     ) -> Result<Self, MoveError> {
         let mut next = game.as_at(game.plies());
         next.push(m)?;
-        let mut after = analyst.opinion(&next, limits);
-        if next.outcome().map_or_else(|| is_dead(next.position()), |end| end.winner().is_none()) {
-            after = Opinion { evaluation: Evaluation::Cp(0), line: Vec::new() };
-        }
-        Ok(Self::of(game, m, &analyst.opinion(game, limits), &after))
+        let after = analyst.opinion(&next, limits);
+        let before = analyst.opinion(game, limits);
+        let verdict = Verdict::search(analyst, game, m, [&before, &after], limits);
+        Ok(Self::of(game, m, &before, &after, verdict))
     }
 
     /// The first move of `opinion`'s line, if there is a legal move.
     pub fn of_best(game: &Game, opinion: &Opinion) -> Option<Self> {
         let (best, after) = split(game, opinion)?;
-        Some(Self::of(game, best, opinion, &after))
+        Some(Self::of(game, best, opinion, &after, Verdict::default()))
     }
 
-    fn of(game: &Game, m: Move, before: &Opinion, after: &Opinion) -> Self {
+    fn of(game: &Game, m: Move, before: &Opinion, after: &Opinion, verdict: Verdict) -> Self {
         let (position, mover) = (game.position(), game.position().turn());
-        // If the score drops after the engine's own choice, the earlier score was at fault.
         let other = split(game, before).filter(|&(best, _)| best != m);
-        let fall = before.evaluation.chance(mover) - after.evaluation.chance(mover);
-        let loss = other.is_some().then_some(fall);
-        let cause = || Cause::find(position, m, before, after);
-        // However the game stands, a mate that is allowed or missed is worth a word.
-        let mate_of = |opinion: &Opinion| opinion.evaluation.mate().map(i64::signum);
-        let is_judged = loss.and_then(Judgement::of).is_some();
-        let cause = (is_judged || mate_of(before) != mate_of(after)).then(cause).flatten();
+        let loss = other.is_some().then_some(verdict.loss);
         let is_slow = match (before.evaluation, after.evaluation) {
             (Evaluation::Mate(winner, moves @ ..=2), Evaluation::Mate(_, left)) => {
                 winner == mover && left >= moves
             }
             _ => false,
         };
-        let other = other.filter(|_| is_judged || cause.is_some() || is_slow);
+        let other = other.filter(|_| verdict.judgement().is_some() || is_slow);
         let mut next = position.clone();
         next.play_unchecked(m);
         Self {
@@ -87,7 +81,8 @@ impl Appraisal {
             number: move_number(position),
             san: game.san(m),
             loss,
-            cause,
+            reply: verdict.reply(game, m),
+            cause: verdict.cause,
             purposes: Purpose::find(game, m, after),
             better: other.map(|(best, after)| (game.san(best), Purpose::find(game, best, &after))),
             after: after.evaluation,
@@ -125,32 +120,23 @@ impl Appraisal {
             _ => "is playable".into(),
         };
         let is_over = self.sequel.is_empty();
-        let why = match &self.cause {
-            Some(cause) => format!("It {cause}."),
-            None if self.purposes.is_empty() => self.outlook(),
-            None if !is_over && (is_mated || self.judgement().is_some()) => self.outlook(),
-            None => format!("It {}.", list(&self.purposes, "and")),
+        let why = match (&self.cause, &self.reply) {
+            (Some(cause), _) => format!("It {cause}."),
+            (None, Some(reply)) => format!("{reply} Then {}.", self.after.in_words()),
+            _ if self.purposes.is_empty() || (is_mated && !is_over) => self.outlook(),
+            _ => format!("It {}.", list(&self.purposes, "and")),
         };
         format!("{} {grade}. {why}", self.san)
     }
 
     /// What to expect, for want of a reason that has a name.
     fn outlook(&self) -> String {
-        let state = match self.after {
-            Evaluation::Mate(winner, moves) => {
-                let rest = if self.sequel.ends_with('#') { "" } else { " and so on" };
-                return format!("{} mates in {moves}: {}{rest}.", player_name(winner), self.sequel);
-            }
-            Evaluation::Cp(cp) => match (player_name(Color::from_white(cp > 0)), cp.abs()) {
-                (_, ..50) => "the game is about level".into(),
-                (leader, 50..120) => format!("{leader} is slightly better"),
-                (leader, 120..300) => format!("{leader} is clearly better"),
-                (leader, _) => format!("{leader} is winning"),
-            },
-        };
-        match &*self.sequel {
-            "" => format!("Then {state}."),
-            sequel => format!("After {sequel}, {state}."),
+        let state = self.after.in_words();
+        match (&*self.sequel, self.after) {
+            ("", _) => format!("Then {state}."),
+            (sequel, Evaluation::Cp(_)) => format!("After {sequel}, {state}."),
+            (sequel, _) if sequel.ends_with('#') => format!("{state}: {sequel}."),
+            (sequel, _) => format!("{state}: {sequel} and so on."),
         }
     }
 }

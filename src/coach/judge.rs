@@ -5,6 +5,7 @@ use std::fmt;
 use shakmaty::Color;
 
 use crate::engine::Score;
+use crate::rules::words::player_name;
 
 /// The slope of the curve that Lichess fitted to games between people. The engine's own
 /// win-draw-loss model is far steeper: it would call any error in a lost position harmless.
@@ -12,6 +13,9 @@ const SLOPE: f64 = 0.00368;
 
 /// The root-mean-square loss at which accuracy has fallen to 1/e.
 const ACCURACY_SCALE: f64 = 30.0;
+
+/// A mate in up to so many moves is one that a player can be asked to see.
+const SHORT_MATE: u32 = 5;
 
 /// A score from White's side.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,6 +43,33 @@ impl Evaluation {
             Self::Mate(winner, _) => winner.fold_wb(100.0, 0.0),
         };
         side.fold_wb(white, 100.0 - white)
+    }
+
+    /// The centipawns for `side`, with a mate above all others, and the shortest highest.
+    pub fn of(self, side: Color) -> i32 {
+        side.fold_wb(1, -1)
+            * match self {
+                Self::Cp(cp) => cp,
+                Self::Mate(winner, moves) => winner.fold_wb(1, -1) * (100_000 - 100 * moves as i32),
+            }
+    }
+
+    /// In how many moves `side` mates, if that is soon.
+    pub fn short_mate_by(self, side: Color) -> Option<u32> {
+        let Self::Mate(winner, moves @ ..=SHORT_MATE) = self else { return None };
+        (winner == side).then_some(moves)
+    }
+
+    /// `White is clearly better`.
+    pub fn in_words(self) -> String {
+        let leader = player_name(Color::from_white(self.of(Color::White) > 0));
+        match self {
+            Self::Mate(_, moves) => format!("{leader} mates in {moves}"),
+            Self::Cp(-49..50) => "the game is about level".into(),
+            Self::Cp(-119..120) => format!("{leader} is slightly better"),
+            Self::Cp(-299..300) => format!("{leader} is clearly better"),
+            Self::Cp(_) => format!("{leader} is winning"),
+        }
     }
 
     /// The centipawns, unless it is a mate.
@@ -81,11 +112,11 @@ impl Judgement {
 
     /// The judgement on losing so many points of winning chance.
     pub(crate) fn of(loss: f64) -> Option<Self> {
-        Self::ALL
-            .into_iter()
-            .zip([5.0, 10.0, 15.0])
-            .rfind(|&(_, least)| loss >= least)
-            .map(|(it, _)| it)
+        Self::ALL.into_iter().rfind(|it| loss >= it.least_loss())
+    }
+
+    pub(crate) fn least_loss(self) -> f64 {
+        [5.0, 10.0, 15.0][self as usize]
     }
 
     /// The word that stands in JSON.

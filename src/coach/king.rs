@@ -1,9 +1,9 @@
-//! The safety of the kings: checks, the ways out of them, and pins.
+//! The safety of the kings: checks, the ways out of them, pins, and mates in one.
 
 use shakmaty::{Bitboard, Chess, Color, Move, Position, Role, Square, attacks};
 
 use crate::rules::words::PlacedPiece;
-use crate::rules::{Reason, diagnose};
+use crate::rules::{Reason, diagnose, fits_move_list, san};
 
 /// The legal answers to a check.
 #[derive(Debug, Default)]
@@ -72,4 +72,20 @@ pub fn pins(position: &Chess, color: Color) -> Vec<Pin> {
         Some(Pin { shield, by })
     };
     PlacedPiece::all(board, aiming).into_iter().filter_map(pin).collect()
+}
+
+/// The position after a legal move, if its moves can be listed.
+pub fn after(position: &Chess, mv: Move) -> Option<Chess> {
+    position.clone().play(mv).ok().filter(fits_move_list)
+}
+
+pub fn mate_in_one(position: &Chess) -> Option<Move> {
+    let mates = |&mv: &Move| after(position, mv).is_some_and(|it| it.is_checkmate());
+    position.legal_moves().into_iter().find(mates)
+}
+
+/// The mate that the side not to move would give, if it were, in SAN.
+pub fn mate_threat(position: &Chess) -> Option<String> {
+    let passed = position.clone().swap_turn().ok().filter(fits_move_list)?;
+    mate_in_one(&passed).map(|mv| san(&passed, mv))
 }

@@ -2,6 +2,7 @@
 
 pub mod analyst;
 pub mod appraisal;
+mod bitbase;
 pub mod cause;
 pub mod explain;
 pub mod judge;
@@ -9,6 +10,8 @@ pub mod king;
 pub mod play;
 pub mod purpose;
 pub mod review;
+pub mod scale;
 pub mod suite;
 #[cfg(test)]
 mod tests;
+pub mod verdict;

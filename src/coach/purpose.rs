@@ -7,11 +7,11 @@ use std::fmt;
 
 use shakmaty::{Bitboard, Board, Chess, Color, Move, Position, Role, Square, attacks};
 
-use super::analyst::Opinion;
+use super::analyst::{Opinion, ahead};
 use super::cause::material::{Continuation, value};
 use super::explain::pawn_endings::{Opposition, races};
 use super::judge::Evaluation;
-use super::king::{pins, victim};
+use super::king::{mate_in_one, mate_threat, pins, victim};
 use crate::rules::dead::is_dead;
 use crate::rules::words::{PlacedPiece, list, role_name};
 use crate::rules::{Ending, Game, san};
@@ -93,6 +93,18 @@ impl Purpose {
         found.truncate(MOST_PURPOSES);
         found
     }
+
+    /// What the legal move `m` takes and threatens, with no word on what comes of it.
+    pub fn on_the_board(game: &Game, m: Move) -> Vec<Self> {
+        let taken = victim(m).and_then(|at| PlacedPiece::at(game.position().board(), at));
+        let (next, position) = (ahead(game, &[m]), game.position());
+        let found = taken.map(Self::Takes).into_iter().chain(tactics(game, m, &next));
+        found
+            .chain(strategy(position, m, next.position()))
+            .filter(|it| *it != Self::AnswersCheck)
+            .take(MOST_PURPOSES)
+            .collect()
+    }
 }
 
 /// Legal moves in a row, in SAN.
@@ -116,8 +128,8 @@ fn material(game: &Game, line: &[Move]) -> Option<Purpose> {
     let (us, taken) =
         (position.turn(), victim(m).and_then(|at| PlacedPiece::at(position.board(), at)));
     let is_taken_back = line.get(1).is_some_and(|reply| reply.to() == m.to());
-    let sequel = Continuation::new(position, line.iter().copied());
-    let gain = sequel.gain(us).filter(|gain| gain.points > 1 || gain.plies <= HORIZON);
+    let sequel = Continuation::new(game, line);
+    let gain = sequel.direct_gain(us).filter(|gain| gain.points > 1 || gain.plies <= HORIZON);
     match (gain, taken) {
         (Some(gain), Some(taken)) if gain.plies == 1 => Some(Purpose::WinsPiece(taken)),
         (Some(gain), _) if !line[..gain.plies].iter().any(|m| m.is_promotion()) => {
@@ -136,10 +148,10 @@ fn tactics(game: &Game, m: Move, next: &Game) -> Vec<Purpose> {
     let (position, us) = (game.position(), game.position().turn());
     let (before, after) = (position.board(), next.position().board());
     let mut found = Vec::from_iter(position.is_check().then_some(Purpose::AnswersCheck));
-    if mate_in_one(next).is_none() {
-        found.extend(mate_threat(game).map(Purpose::StopsMate));
+    if mate_in_one(next.position()).is_none() {
+        found.extend(mate_threat(position).map(Purpose::StopsMate));
     }
-    found.extend(mate_threat(next).map(Purpose::ThreatensMate));
+    found.extend(mate_threat(next.position()).map(Purpose::ThreatensMate));
 
     let (was_loose, is_loose) = (en_prise(before, us), en_prise(after, us));
     let is_safe = !is_loose.contains(m.to()) && !m.is_castle();
@@ -212,17 +224,6 @@ fn en_prise(board: &Board, color: Color) -> Bitboard {
     };
     let all = PlacedPiece::all(board, board.by_color(color) & !board.kings());
     all.into_iter().filter(is_loose).map(|placed| placed.square).collect()
-}
-
-fn mate_in_one(game: &Game) -> Option<String> {
-    game.position().legal_moves().into_iter().map(|m| game.san(m)).find(|san| san.ends_with('#'))
-}
-
-/// The mate that the side not to move would give, if it were.
-fn mate_threat(game: &Game) -> Option<String> {
-    let mut passed = game.as_at(game.plies());
-    passed.play_null().ok()?;
-    mate_in_one(&passed)
 }
 
 impl fmt::Display for Purpose {

@@ -27,8 +27,7 @@ pub enum SuiteLine {
         position: u64,
     },
     BadLine(String),
-    /// The number of a line of text above the first position.
-    Title(u64),
+    Warning(String),
     Failure(TextError),
 }
 
@@ -59,6 +58,9 @@ impl<R: Read> Suite<R> {
     /// Reads up to the next test, and gives it to `pool`.
     pub fn start_next(&mut self, pool: &Pool) -> Option<SuiteLine> {
         loop {
+            if let Some(warning) = self.lines.warning.take() {
+                return Some(SuiteLine::Warning(warning));
+            }
             let line = self.lines.next_line().transpose()?;
             let number = self.lines.number();
             let bad_line = |error: &dyn std::error::Error| {
@@ -74,7 +76,10 @@ impl<R: Read> Suite<R> {
             let (epd, goal) = match test {
                 Ok(test) => test,
                 Err(error) if self.has_begun => return Some(bad_line(&error)),
-                Err(_) => return Some(SuiteLine::Title(number)),
+                Err(_) => {
+                    let title = format!("line {number} is no position, and is ignored");
+                    return Some(SuiteLine::Warning(title));
+                }
             };
             let mate = goal.mate.and_then(|moves| moves.try_into().ok());
             let limits = Limits { mate, ..self.limits.clone() };

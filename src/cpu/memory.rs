@@ -8,7 +8,7 @@ use bytemuck::Zeroable;
 use memmap2::{MmapMut, MmapRaw};
 
 #[cfg(windows)]
-use super::large_pages::LargePages;
+use crate::system::large_pages::LargePages;
 
 const HUGE_PAGE: usize = 2 << 20;
 

@@ -3,8 +3,6 @@
 //! Move generation, evaluation and search are generic over a zero-sized [`Cpu`] token. Holding one
 //! proves that its instructions exist. [`dispatch!`] picks the token once for a whole job.
 
-#[cfg(windows)]
-mod large_pages;
 mod level;
 pub mod memory;
 mod token;

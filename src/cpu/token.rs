@@ -33,6 +33,12 @@ pub trait Cpu: Copy + Send + Sync + 'static {
     fn enter<R>(self, job: impl FnOnce() -> R) -> R {
         self.simd().vectorize(job)
     }
+
+    /// Runs one part of a long computation on vectors. It is inlined, unless they are emulated.
+    #[inline(always)]
+    fn part<R>(self, job: impl FnOnce() -> R) -> R {
+        job()
+    }
 }
 
 /// `enter!(cpu, { ... })` is [`Cpu::enter`] for a block. Large steps that have several callers use
@@ -47,6 +53,28 @@ macro_rules! enter {
 }
 pub(crate) use enter;
 
+impl Cpu for Scalar {
+    type Simd = Self;
+
+    #[inline(always)]
+    fn simd(self) -> Self {
+        self
+    }
+
+    /// Emulated vectors make vast functions, which every codegen unit would compile again.
+    #[inline(never)]
+    fn enter<R>(self, job: impl FnOnce() -> R) -> R {
+        job()
+    }
+
+    /// The time to optimise a function grows much faster than its length.
+    #[inline(always)]
+    fn part<R>(self, job: impl FnOnce() -> R) -> R {
+        self.enter(job)
+    }
+}
+
+#[cfg(any(target_arch = "aarch64", target_arch = "x86_64"))]
 macro_rules! vectors_only {
     ($token:ty) => {
         impl Cpu for $token {
@@ -60,7 +88,6 @@ macro_rules! vectors_only {
     };
 }
 
-vectors_only!(Scalar);
 #[cfg(target_arch = "aarch64")]
 vectors_only!(fearless_simd::Neon);
 #[cfg(target_arch = "x86_64")]

@@ -2,6 +2,10 @@
 
 use std::fmt::Display;
 use std::io;
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use crate::system::memory::{can_fill, can_map};
 
 /// A refused setting. The engine goes on as it was.
 #[derive(Debug, thiserror::Error)]
@@ -45,12 +49,47 @@ pub enum EngineError {
 }
 
 impl EngineError {
+    pub(crate) fn bad_value(option: &str, value: impl Display, expected: String) -> Self {
+        Self::BadValue { option: option.into(), value: value.to_string(), expected }
+    }
+
+    pub(crate) fn out_of<T: Display>(range: RangeInclusive<T>, option: &str, value: &str) -> Self {
+        let (min, max) = range.into_inner();
+        Self::bad_value(option, value, format!("a whole number from {min} to {max}"))
+    }
+
+    pub(crate) fn memory(option: &str, needed_mib: usize) -> Self {
+        Self::Memory { option: option.into(), needed_mib }
+    }
+
     pub(crate) fn file(option: &str, cause: impl Display) -> Self {
         Self::File { option: option.into(), cause: cause.to_string() }
     }
 
     /// For a cause that does not name the file itself.
-    pub(crate) fn at_path(option: &str, path: &str, cause: impl Display) -> Self {
-        Self::file(option, format_args!("{path}: {cause}"))
+    pub(crate) fn at<Cause: Display>(option: &str, path: &Path) -> impl Fn(Cause) -> Self {
+        move |cause| Self::file(option, format_args!("{}: {cause}", path.display()))
+    }
+
+    pub(super) fn check_range<T: Display + PartialOrd>(
+        option: &str,
+        value: T,
+        range: RangeInclusive<T>,
+    ) -> Result<(), Self> {
+        let fits = range.contains(&value).then_some(());
+        fits.ok_or_else(|| Self::out_of(range, option, &value.to_string()))
+    }
+
+    /// Asks before going from `held` MiB to `needed`, so that a refusal leaves all as it was.
+    /// `promised` bytes that are still free will be needed for something else.
+    pub(crate) fn check_memory(
+        option: &str,
+        held: usize,
+        needed: usize,
+        promised: usize,
+    ) -> Result<(), Self> {
+        let more = needed.saturating_sub(held).saturating_mul(1 << 20).saturating_add(promised);
+        let fits = needed <= held || (can_fill(more) && can_map(more));
+        if fits { Ok(()) } else { Err(Self::memory(option, needed)) }
     }
 }

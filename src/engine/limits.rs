@@ -1,6 +1,10 @@
-//! What ends a search.
+//! What ends a search, and the clock.
 
+use std::sync::Arc;
 use std::time::Duration;
+
+use crate::rules::Move;
+use crate::search::Control;
 
 /// The limits of one search. They combine: the first one reached ends it.
 ///
@@ -24,6 +28,8 @@ pub struct Limits {
     pub clock: Option<Clock>,
     /// The moves to choose among, in UCI notation. Empty means all.
     pub search_moves: Vec<String>,
+    /// More moves to choose among, for a caller that has them as moves.
+    pub root_moves: Vec<Move>,
     /// Hold the answer until the search is stopped.
     pub infinite: bool,
     /// Think on the opponent's time: hold the answer, and leave the clock standing, until the
@@ -73,6 +79,12 @@ impl Limits {
         Self { search_moves: moves.into_iter().map(Into::into).collect(), ..self }
     }
 
+    /// Chooses only among these moves.
+    #[must_use]
+    pub fn root_moves(self, moves: impl IntoIterator<Item = Move>) -> Self {
+        Self { root_moves: moves.into_iter().collect(), ..self }
+    }
+
     /// Holds the answer until the search is stopped.
     #[must_use]
     pub fn infinite(self) -> Self {
@@ -120,5 +132,70 @@ impl Clock {
     #[must_use]
     pub fn moves_to_go(self, moves: u32) -> Self {
         Self { moves_to_go: (moves > 0).then_some(moves), ..self }
+    }
+}
+
+/// Measures what a move loses between us and the clock. Keeping all of `Move Overhead` back for
+/// every move to come would waste much of a short game, so the reserve goes by what is really lost.
+#[derive(Default)]
+pub(super) struct LagMeter {
+    average: Option<Duration>,
+    /// Our last move on a clock: the game's plies then, the clock, and its search.
+    last: Option<(usize, Clock, Arc<Control>)>,
+}
+
+impl LagMeter {
+    /// Takes in the `clock` of a new search, after so many `plies` of the game, and gives the
+    /// usual lag. It is never above `overhead`, and is that until it has been measured.
+    pub fn measure(
+        &mut self,
+        plies: usize,
+        clock: Clock,
+        search: &Arc<Control>,
+        overhead: Duration,
+    ) -> Duration {
+        /// Clocks are given in whole milliseconds.
+        const ROUNDING: Duration = Duration::from_millis(2);
+        if let Some((earlier, before, last)) = self.last.replace((plies, clock, Arc::clone(search)))
+            && earlier + 2 == plies
+            && let Some(taken) = last.time_taken()
+            && let Some(due) = before.remaining.saturating_add(before.increment).checked_sub(taken)
+            // A clock that has gained more than that was given a new period.
+            && clock.remaining <= due.saturating_add(ROUNDING)
+        {
+            let lag = due.saturating_sub(clock.remaining).min(overhead);
+            self.average = Some(self.average.map_or(lag, |average| (average * 3 + lag) / 4));
+        }
+        self.average.map_or(overhead, |average| average.min(overhead))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The lags, in tens of milliseconds, after instant moves with these plies and clocks.
+    fn lags<const N: usize>(moves: [(usize, u64); N]) -> [u128; N] {
+        let mut meter = LagMeter::default();
+        moves.map(|(plies, millis)| {
+            // A search that begins in the future has taken no time.
+            let start = std::time::Instant::now() + Duration::from_secs(3600);
+            let search = Arc::new(Control::started_at(start, 1, false));
+            search.stop();
+            let (remaining, increment) =
+                (Duration::from_millis(millis), Duration::from_millis(100));
+            let clock = Clock { remaining, increment, moves_to_go: None };
+            meter.measure(plies, clock, &search, Duration::from_millis(300)).as_millis() / 10
+        })
+    }
+
+    #[test]
+    fn the_lag_is_what_the_clock_lost_beyond_our_thinking() {
+        assert_eq!(lags([(0, 9000), (2, 9020), (4, 9120), (6, 5000)]), [30, 8, 6, 12]);
+    }
+
+    #[test]
+    fn another_game_or_a_new_period_is_no_measurement() {
+        assert_eq!(lags([(0, 9000), (2, 9020), (1, 500), (3, 60_000)]), [30, 8, 8, 8]);
     }
 }

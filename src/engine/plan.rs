@@ -1,169 +1,200 @@
-//! From the settings, a game and limits to one search.
+//! Starting a search: from the options, a game and limits to a job for the threads.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use shakmaty::Position;
 
-use super::Limits;
-use super::root::Root;
-use super::state::{Contents, Engine};
-use super::strength::{Handicap, thinking_time};
-use super::workers::Worker;
-use crate::board;
+use super::handle::SearchControl;
+use super::main_thread::MainThread;
+use super::report::Root;
+use super::{Clock, Engine, Event, Limits, Outcome, Search, TableState};
+use crate::board::{self, Repetitions};
+use crate::cpu::SCALAR;
+use crate::formats::polyglot::BookError;
+use crate::levels::{Handicap, TimeLeft, thinking_time};
 use crate::rules::Game;
 use crate::search::{Budget, Candidate, Control, GameClock, Job, Probing, TimeLimits};
 
-/// All that the conductor needs, so that a search never looks back at its engine.
-pub struct Plan {
-    pub job: Job,
-    pub root: Root,
-    pub helpers: Vec<Worker>,
-    pub handicap: Option<Handicap>,
-    /// `MultiPV`. Under a handicap the job scores more lines than that.
-    pub lines_shown: usize,
-    /// `Human Pace`: the answer waits until the clock has run so long.
-    pub pace: Duration,
-    pub infinite: bool,
-    pub ponder: bool,
-    pub warnings: Vec<String>,
-}
-
 impl Engine {
-    pub(super) fn plan(&mut self, game: &Game, limits: &Limits, start: Instant) -> Plan {
-        let root = Root::new(game, *self.network.wdl());
-        let mut warnings = Vec::new();
-        let mut job = Job::new(root.board, Arc::clone(&self.network), Arc::clone(&self.table));
-        job.earlier_keys.clone_from(&root.earlier_keys);
-        job.tunables = self.tunables;
-        let Limits { depth, nodes, mate, .. } = *limits;
-        job.budget = Budget { depth, nodes, mate, ..Budget::default() };
-        job.multipv = self.settings.multipv as usize;
-        let lines_shown = job.multipv;
-        restrict(&mut job.candidates, game, &limits.search_moves, &mut warnings);
-
-        if !self.is_analysing(limits) {
-            job.contempt = self.network.wdl().score(self.settings.contempt, &root.board);
-        }
-        if let Some(mv) = self.book_move(game, limits, &job.candidates, &mut warnings) {
-            // The least of searches, because clients demand a score with every move.
-            job.candidates = vec![Candidate { mv, rank: 0 }];
-            job.budget.depth = Some(1);
-        }
-        let handicap = self.handicap(game, &mut job);
-        if handicap.is_none() {
-            job.probing = self.probing();
-        }
-
-        // A move on the clock or under a handicap cannot wait for a deep first iteration.
-        job.resumed =
-            self.contents == Contents::Loaded && limits.clock.is_none() && handicap.is_none();
-
-        let alone = handicap.is_some() || job.budget.depth == Some(1);
-        let helpers = if alone { Vec::new() } else { self.workers.helpers().to_vec() };
-        job.control = Arc::new(Control::started_at(start, 1 + helpers.len(), limits.ponder));
-        job.budget.time = self.time_limits(game, limits, &job.control);
-        let hardness = handicap.as_ref().map(|handicap| handicap.hardness);
-        let pace = hardness.map_or(Duration::ZERO, |hardness| self.pace(game, limits, hardness));
-        let Limits { infinite, ponder, .. } = *limits;
-        Plan { job, root, helpers, handicap, lines_shown, pace, infinite, ponder, warnings }
+    /// Searches the game's position and waits for the answer. As nothing can stop it meanwhile,
+    /// give it a limit; `infinite` and `ponder` are ignored.
+    pub fn search(&mut self, game: &Game, limits: &Limits) -> Outcome {
+        let limits = Limits { infinite: false, ponder: false, ..limits.clone() };
+        let Some(Event::Done(outcome)) = self.start(game, &limits).last() else {
+            unreachable!("every search ends with its answer")
+        };
+        outcome
     }
 
-    /// Cuts the job down to what a limited engine looks at. `None` at full strength.
-    fn handicap(&mut self, game: &Game, job: &mut Job) -> Option<Handicap> {
-        let (elo, effort) = self.settings.limit()?;
-        let allowed: Vec<_> = job.candidates.iter().map(|candidate| candidate.mv).collect();
-        let handicap = Handicap::new(game, &allowed, elo, effort, &mut self.rng);
-        // Asked for a mate, it may not overlook the key move.
-        let at_least = if job.budget.mate.is_some() { allowed.len() } else { job.multipv };
-        job.candidates = handicap.moves(at_least).map(|mv| Candidate { mv, rank: 0 }).collect();
-        job.budget.soft_nodes = Some(handicap.nodes);
-        job.multipv = job.multipv.max(handicap.compared);
-        Some(handicap)
+    /// Starts to search the game's position, and returns at once.
+    pub fn start(&mut self, game: &Game, limits: &Limits) -> Search {
+        self.start_at(game, limits, Instant::now())
     }
 
-    fn pace(&mut self, game: &Game, limits: &Limits, hardness: f64) -> Duration {
-        if !self.settings.human_pace || self.is_analysing(limits) {
-            return Duration::ZERO;
-        }
-        let move_number = game.position().fullmoves().get();
-        thinking_time(limits, self.overhead(), move_number, hardness, &mut self.rng)
+    /// As [`Self::start`], for a search whose clock began to run at `start`.
+    pub(crate) fn start_at(&mut self, game: &Game, limits: &Limits, start: Instant) -> Search {
+        // No need to wait for an earlier search: the main thread takes its tasks in order.
+        self.running.iter().for_each(SearchControl::stop);
+        let (main, job, search) = self.plan(game, limits, start);
+        (self.running, self.table_state) = (Some(search.control.clone()), TableState::Searched);
+        self.threads.workers[0].give(move |searcher| main.run(job, searcher));
+        search
     }
 
-    fn overhead(&self) -> Duration {
-        Duration::from_millis(self.settings.overhead_ms as u64)
+    /// The bare search on the caller's thread, for the lab's many tiny ones: the best line as it
+    /// is shown, all lines as they were found, and the handicap that would choose among them.
+    #[cfg(feature = "lab")]
+    pub(crate) fn search_with(
+        &mut self,
+        searcher: &mut crate::search::Searcher,
+        game: &Game,
+        limits: &Limits,
+    ) -> (super::Line, Vec<crate::search::PvLine>, Option<Handicap>) {
+        // Dropping the handle would stop the search.
+        let (MainThread { root, handicap, .. }, job, _handle) =
+            self.plan(game, limits, Instant::now());
+        job.table.advance_age();
+        let lines = searcher.run(&job, 0, &mut |_| {}).lines;
+        (lines.first().map_or(root.bare_line(None), |it| root.show_line(it)), lines, handicap)
     }
 
-    fn is_analysing(&self, limits: &Limits) -> bool {
-        limits.infinite || self.settings.analyse_mode
-    }
-
-    fn time_limits(&mut self, game: &Game, limits: &Limits, search: &Arc<Control>) -> TimeLimits {
-        let overhead = self.overhead();
-        let clock = limits.clock.map(|clock| GameClock {
-            remaining: clock.remaining,
-            increment: clock.increment,
-            moves_to_go: clock.moves_to_go,
-            move_number: game.position().fullmoves().get(),
-            lag: self.lag.measure(game.plies(), clock, search, overhead),
-        });
-        TimeLimits::new(clock, limits.movetime, overhead)
-    }
-
-    fn probing(&self) -> Option<Probing> {
-        let max_pieces = self.tablebase.max_pieces().min(self.settings.probe_limit as usize);
-        (max_pieces > 0).then(|| Probing {
-            tablebase: Arc::clone(&self.tablebase),
-            max_pieces,
-            min_depth: self.settings.probe_depth,
-            fifty_move_rule: self.settings.fifty_move_rule,
-        })
-    }
-
-    fn book_move(
+    pub(super) fn plan(
         &mut self,
         game: &Game,
         limits: &Limits,
-        candidates: &[Candidate],
-        warnings: &mut Vec<String>,
-    ) -> Option<board::Move> {
-        let (position, settings) = (game.position(), &self.settings);
+        start: Instant,
+    ) -> (MainThread, Job, Search) {
+        let root = Root::new(game, *self.network.wdl());
+        let Limits { depth, nodes, mate, infinite, ponder, .. } = *limits;
+        let multi_pv = self.options.multi_pv as usize;
+        let mut job = Job {
+            earlier_keys: root.earlier_keys.clone(),
+            budget: Budget { depth, nodes, mate, ..Budget::default() },
+            multipv: multi_pv,
+            tunables: self.options.tunables,
+            ..Job::new(root.board, Arc::clone(&self.network), Arc::clone(&self.table))
+        };
+        let mut warnings = Vec::from_iter(restrict(&mut job.candidates, game, limits));
+
+        let is_playing = !infinite && !self.options.analyse_mode;
+        if is_playing {
+            job.contempt = self.network.wdl().score(self.options.contempt, &root.board);
+        }
+        if is_playing && !ponder && mate.is_none() && multi_pv == 1 {
+            warnings.extend(self.use_book(game, &mut job).err().map(|error| error.to_string()));
+        }
+        let handicap =
+            self.options.limit().map(|elo| Handicap::new(game, &mut job, elo, &mut self.rng));
+        if handicap.is_none() {
+            self.use_tables(limits, &mut job);
+        }
+
+        let alone = handicap.is_some() || job.budget.depth == Some(1);
+        let helpers = if alone { Vec::new() } else { self.threads.workers[1..].to_vec() };
+        let control = Arc::new(Control::started_at(start, 1 + helpers.len(), ponder));
+        job.control = Arc::clone(&control);
+        let hardness = handicap.as_ref().filter(|_| is_playing).map(|it| it.hardness);
+        let pace = self.allot_time(game, limits, hardness, &mut job);
+
+        let (events, received) = crossbeam_channel::unbounded();
+        let (signal, signals) = crossbeam_channel::unbounded();
+        let search = Search { events: received, control: SearchControl(control.clone(), signal) };
+        let main = MainThread {
+            root,
+            control,
+            helpers,
+            handicap,
+            pace,
+            multi_pv,
+            infinite,
+            ponder,
+            events,
+            signals,
+            table: Arc::clone(&self.table),
+            tablebase: Arc::clone(&self.tablebase),
+            lines: Vec::new(),
+            prover_nodes: 0,
+            warnings,
+        };
+        (main, job, search)
+    }
+
+    /// Leaves only the book's move, if it has one. A book that fails is closed.
+    fn use_book(&mut self, game: &Game, job: &mut Job) -> Result<(), BookError> {
+        let position = game.position();
         let ply = 2 * i64::from(position.fullmoves().get() - 1) + position.turn().fold_wb(0, 1);
-        let wants_search = self.is_analysing(limits)
-            || limits.ponder
-            || limits.mate.is_some()
-            || settings.multipv > 1;
-        if !settings.own_book || wants_search || ply >= settings.book_depth.into() {
-            return None;
+        let wanted = self.options.own_book && ply < self.options.book_depth.into();
+        let Some(book) = self.book.take_if(|_| wanted) else { return Ok(()) };
+        // A book knows nothing of the game's past, and would walk into a draw.
+        let repetitions = Repetitions::new(&job.board, &job.earlier_keys);
+        let allowed = |mv| {
+            let mv = board::Move::from_shakmaty(mv);
+            let after = job.board.play(SCALAR, mv);
+            let draws = repetitions.is_third(&after) || repetitions.offers_third(&after);
+            !draws && job.candidates.iter().any(|candidate| candidate.mv == mv)
+        };
+        if let Some(mv) = book.choose(game, allowed, &mut self.rng)? {
+            job.candidates = vec![Candidate { mv: board::Move::from_shakmaty(mv), rank: 0 }];
+            // The least of searches, because clients demand a score with every move.
+            job.budget.depth = Some(1);
         }
-        let allowed = |mv| candidates.iter().any(|c| c.mv == board::Move::from_shakmaty(mv));
-        match self.book.as_ref()?.choose(game, allowed, &mut self.rng) {
-            Ok(choice) => choice.map(board::Move::from_shakmaty),
-            Err(error) => {
-                warnings.push(error.to_string());
-                self.book = None;
-                None
+        self.book = Some(book);
+        Ok(())
+    }
+
+    /// Lets the job probe the tablebases, and go on from a saved hash table.
+    fn use_tables(&self, limits: &Limits, job: &mut Job) {
+        let max_pieces = self.tablebase.max_pieces().min(self.options.probe_limit as usize);
+        job.probing = (max_pieces > 0).then(|| Probing {
+            tablebase: Arc::clone(&self.tablebase),
+            max_pieces,
+            min_depth: self.options.probe_depth,
+            fifty_move_rule: self.options.fifty_move_rule,
+        });
+        // A move on the clock cannot wait for a deep first iteration.
+        if let (TableState::Loaded { old_keys }, None) = (self.table_state, limits.clock) {
+            if old_keys {
+                self.table.rekey(&job.board);
             }
+            job.resumed = true;
         }
+    }
+
+    /// Gives the job its time, and returns how long `Human Pace` holds a choice of that `hardness`.
+    fn allot_time(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        hardness: Option<f64>,
+        job: &mut Job,
+    ) -> Duration {
+        let overhead = Duration::from_millis(self.options.move_overhead_ms as u64);
+        let move_number = game.position().fullmoves().get();
+        let clock = limits.clock.map(|clock @ Clock { remaining, increment, moves_to_go }| {
+            let lag = self.lag.measure(game.plies(), clock, &job.control, overhead);
+            GameClock { remaining, increment, moves_to_go, move_number, lag }
+        });
+        job.budget.time = TimeLimits::new(&job.tunables, clock, limits.movetime, overhead);
+        hardness.filter(|_| self.options.human_pace).map_or(Duration::ZERO, |hardness| {
+            let clock = clock.map(|GameClock { remaining, increment, moves_to_go, .. }| TimeLeft {
+                remaining,
+                increment,
+                moves_to_go,
+            });
+            thinking_time(clock, limits.movetime, overhead, move_number, hardness, &mut self.rng)
+        })
     }
 }
 
-/// Applies `searchmoves`. If none of them is legal, every move stays: there must be an answer.
-fn restrict(
-    candidates: &mut Vec<Candidate>,
-    game: &Game,
-    wanted: &[String],
-    warnings: &mut Vec<String>,
-) {
-    let (mut legal, mut first_error) = (Vec::new(), None);
-    for text in wanted {
-        match game.parse_uci(text) {
-            Ok(mv) => legal.push(board::Move::from_shakmaty(mv)),
-            Err(error) => first_error = first_error.or(Some(error)),
-        }
-    }
-    warnings.extend(first_error.map(|error| format!("searchmoves: {error}")));
-    if !legal.is_empty() {
-        candidates.retain(|candidate| legal.contains(&candidate.mv));
-    }
+/// Keeps the moves that the limits name, and warns of the first that is illegal. If none is legal,
+/// every move stays: there must be an answer.
+fn restrict(candidates: &mut Vec<Candidate>, game: &Game, limits: &Limits) -> Option<String> {
+    let spelled = limits.search_moves.iter().map(|text| game.parse_uci(text));
+    let named = spelled.chain(limits.root_moves.iter().map(|mv| mv.legal_in(game)));
+    let mut error = None;
+    let legal = named.filter_map(|mv| mv.map_err(|it| _ = error.get_or_insert(it)).ok());
+    let legal: Vec<_> = legal.map(board::Move::from_shakmaty).collect();
+    candidates.retain(|candidate| legal.is_empty() || legal.contains(&candidate.mv));
+    error.map(|error| format!("searchmoves: {error}"))
 }

@@ -2,11 +2,10 @@
 //! and a small network of relations that corrects it.
 
 mod accumulators;
-mod drawish;
+mod endings;
 mod file;
 pub mod inputs;
 mod kernels;
-mod mop_up;
 mod network;
 mod packing;
 pub mod relations;
@@ -15,12 +14,11 @@ mod tests;
 mod wdl;
 
 pub use accumulators::Evaluator;
-pub use drawish::shrink_if_drawish;
+#[cfg(feature = "lab")]
+pub use endings::bare_king_score;
+pub use endings::{mop_up_score, shrink_if_drawish};
 #[cfg(feature = "lab")]
 pub use file::{MAX_OUTPUT_BUCKETS, MAX_WIDTH};
 pub use file::{NetworkError, Shape, Weights};
-#[cfg(feature = "lab")]
-pub use mop_up::bare_king_score;
-pub use mop_up::mop_up_score;
 pub use network::{MAX_EVALUATION, Network};
 pub use wdl::WdlModel;

@@ -2,7 +2,7 @@
 
 use shakmaty::{Move, Square};
 
-use super::pgn::{Language, bare_move};
+use super::pgn::{Language, bare_move, is_gap};
 use crate::rules::notation::is_dash;
 use crate::rules::words::excerpt;
 use crate::rules::{FenError, Game, MoveError};
@@ -165,10 +165,6 @@ fn are_joined(left: &str, right: &str) -> bool {
     let is_joint = |c: char| is_dash(c) || "x×:=(".contains(c);
     let is_letter = |word: &str| word.chars().count() == 1;
     left.ends_with(is_joint) || right.starts_with(is_joint) || is_letter(left) || is_letter(right)
-}
-
-fn is_gap(c: char) -> bool {
-    c.is_whitespace() || c == ','
 }
 
 /// The fields of the position, and the text after them.

@@ -1,18 +1,15 @@
 //! The loop of `lab run`: the newest network plays, and the next one learns from the latest games.
 //!
-//! It plays and trains as a recipe's orders do, but keeps whole games in a folder, and works out
-//! for itself how much of each is due.
+//! It writes each generation's recipe from what is in its folder, so a killed run goes on where it
+//! was. `games/` holds game files, `networks/` the networks, and `log.jsonl` a line for each.
 
-use std::fmt;
-use std::sync::Arc;
-use std::time::Instant;
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
-use super::folder::{samples_of, sum};
-use super::monitor::Quota;
-use super::networks::{king_buckets, piece_values};
-use super::trainer::{Factoriser, Model, Trainer};
-use super::{Folder, LabError, Losses, Monitor, OpeningSet, Result, SelfPlay, Totals, Training};
-use crate::eval::{Network, Shape, Weights};
+use super::folder::{Totals, game_files, list};
+use super::{LabError, Monitor, RecipeOrder, Result, Verb, Workbench, load_network};
+use crate::eval::Network;
 
 /// The width to train once there are so many positions.
 const WIDTHS: [(u64, usize); 3] = [(0, 128), (5_000_000, 256), (60_000_000, 512)];
@@ -22,184 +19,105 @@ const FIRST_POSITIONS: u64 = 200_000;
 /// fewer, it would forget more than it learned.
 const IMPORT_POSITIONS_PER_NEURON: u64 = 60_000;
 
-/// How the loop makes networks.
-#[derive(Clone, Copy, Debug)]
-pub struct CycleSettings {
-    /// The soft limit on a search's nodes.
-    pub nodes: u32,
-    /// How many plies of each search's PV are played.
-    pub stride: usize,
+/// How the loop makes networks. It completes its orders with their files and amounts.
+pub struct Cycle {
+    /// Its whole state.
+    pub folder: PathBuf,
     /// The positions of a generation; by default, `growth` times all those before it.
     pub positions: Option<u64>,
     /// See `positions`.
     pub growth: f32,
     /// The newest share of all positions that is trained on.
     pub window: f32,
-    /// The hidden neurons; by default, as many as the positions allow.
+    /// The hidden neurons; by default, as many as the positions allow. A network never narrows.
     pub width: Option<usize>,
-    /// 1, 2, 4 or 8; by default, as before.
-    pub king_buckets: Option<usize>,
-    /// Output layers, by the number of pieces.
-    pub output_buckets: usize,
-    /// How slowly later scores fade: 0 is the next score alone, 1 the result.
-    pub lambda: f32,
-    /// How often each sample is seen in a generation.
-    pub passes: u32,
-    /// What is learned, and how.
-    pub training: Training,
+    /// `record`, `take`, `games` and `train`.
+    pub orders: [RecipeOrder; 4],
 }
 
-/// What one turn of the loop did: a line of the log.
-#[derive(Debug, serde::Serialize)]
-pub struct Generation {
-    /// The number of the new network.
-    pub generation: u32,
-    /// All self-play so far.
-    pub totals: Totals,
-    /// The soft limit of this generation's games.
-    pub nodes_per_move: u32,
-    /// The width of the new network.
-    pub width: usize,
-    /// How well it fits.
-    pub losses: Losses,
-    /// Seconds of self-play in this process, times the threads.
-    pub play_thread_seconds: f64,
-    /// The same for training.
-    pub train_thread_seconds: f64,
-}
-
-impl fmt::Display for Generation {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { width, totals: Totals { games, positions, .. }, losses, .. } = self;
-        write!(formatter, "{width} wide, {games} games, {positions} positions, {losses}")
-    }
-}
-
-/// The loop, at work in one folder.
-pub struct Cycle<'a> {
-    /// Its state.
-    pub folder: Folder,
-    /// Its settings.
-    pub settings: CycleSettings,
-    /// Hears of its progress.
-    pub monitor: Monitor<'a>,
-}
-
-impl Cycle<'_> {
-    /// The newest network and its number. An empty folder is given `start` as generation 1, or else
-    /// piece values as generation 0.
-    pub fn resume(&self, start: Option<Weights>) -> Result<(u32, Weights)> {
-        if let Some(newest) = self.folder.newest_network()? {
-            if start.is_some() {
-                let path = self.folder.network_path(newest.0);
-                (self.monitor.warn)(format!(
-                    "the folder is not empty: going on from {}",
-                    path.display()
-                ));
-            }
-            return Ok(newest);
+impl Cycle {
+    /// The number of the next network, and the recipe that makes it. A folder without networks is
+    /// given `start` as number 1, or else piece values as number 0.
+    pub fn next(&self, start: Option<&Path>, monitor: Monitor) -> Result<(u32, Vec<RecipeOrder>)> {
+        let number = |path: &PathBuf| path.file_stem()?.to_str()?.parse::<u32>().ok();
+        let newest = list(&self.folder.join("networks"), "nnue")?.iter().filter_map(number).max();
+        let number = newest.unwrap_or(start.is_some().into());
+        let kept = self.network_path(number);
+        if newest.is_some() && start.is_some() {
+            (monitor.warn)(format!("the folder is not empty: going on from {}", kept.display()));
         }
-        let (number, weights) = start.map_or_else(|| (0, piece_values()), |start| (1, start));
-        self.folder.save_network(number, &weights)?;
-        Ok((number, weights))
+        let old = if newest.is_some() { &kept } else { start.unwrap_or("piece-values".as_ref()) };
+        let mut recipe = vec![RecipeOrder::new(Verb::Take).on(old)];
+        recipe.extend(newest.is_none().then(|| RecipeOrder::new(Verb::Save).on(&kept)));
+
+        let weights = load_network(old)?;
+        let checksum = Network::new(&weights).checksum();
+        let [played, earlier] =
+            [true, false].map(|own| self.totals(|network| (network == checksum) == own));
+        let (played, earlier) = (played?.positions, earlier?.positions);
+        let grown = ((earlier as f64 * f64::from(self.growth)) as u64).max(FIRST_POSITIONS);
+        let wanted = grown.max(self.least_window(old, weights.shape.width).saturating_sub(earlier));
+        let owed = self.positions.unwrap_or(wanted).saturating_sub(played);
+        let record = self.orders[0].clone().on(&self.folder.join("games"));
+        recipe.extend((owed > 0).then(|| record.with("positions", owed)));
+        recipe.extend(self.training(old, &self.network_path(number.saturating_add(1)), owed)?);
+        Ok((number.saturating_add(1), recipe))
     }
 
-    /// Plays the games that network `number` still owes, and trains its `weights` into the next.
-    pub fn advance(
-        &mut self,
-        number: u32,
-        weights: &mut Weights,
-        openings: &OpeningSet,
-    ) -> Result<Generation> {
-        let thread_seconds =
-            |since: Instant| since.elapsed().as_secs_f64() * rayon::current_num_threads() as f64;
-        let (network, began) = (Arc::new(Network::new(weights)), Instant::now());
-        let owed = self.positions_owed(&network)?;
-        let CycleSettings { nodes, stride, .. } = self.settings;
-        SelfPlay::new(network, nodes, stride, openings).store(
-            &self.folder.games_path(),
-            owed,
-            self.monitor,
-        )?;
-
-        let (play_thread_seconds, began) = (thread_seconds(began), Instant::now());
-        let (trained, losses) = self.train(weights)?;
-        self.folder.save_network(number + 1, &trained)?;
-        let generation = Generation {
-            generation: number + 1,
-            totals: self.totals()?,
-            nodes_per_move: nodes,
-            width: trained.shape.width,
-            losses,
-            play_thread_seconds,
-            train_thread_seconds: thread_seconds(began),
-        };
-        self.folder.log(&generation)?;
-        *weights = trained;
-        Ok(generation)
+    /// The recipe that trains `old` into `new`, once so many positions that are `owed` are played.
+    pub fn training(&self, old: &Path, new: &Path, owed: u64) -> Result<Vec<RecipeOrder>> {
+        let old_width = load_network(old)?.shape.width;
+        let positions = self.totals(|_| true)?.positions.saturating_add(owed);
+        let earned = WIDTHS.iter().rfind(|(needed, _)| positions >= *needed).map(|entry| entry.1);
+        let window = (positions as f64 * f64::from(self.window)) as u64;
+        let [_, take, games, train] = self.orders.clone();
+        let games = games.on(&self.folder.join("games"));
+        Ok(vec![
+            take.on(old).with("width", self.width.or(earned).unwrap_or(0).max(old_width)),
+            games.with("positions", window.max(self.least_window(old, old_width))),
+            train,
+            RecipeOrder::new(Verb::Save).on(new),
+        ])
     }
 
-    /// All self-play in the folder.
-    pub fn totals(&mut self) -> Result<Totals> {
-        Ok(sum(&self.folder.game_files(self.monitor.warn)?))
+    /// Makes the folder that the networks go to.
+    pub fn prepare(&self) -> Result<()> {
+        fs::create_dir_all(self.folder.join("networks")).map_err(LabError::at(&self.folder))
     }
 
-    /// Counted from the files, so that a killed run resumes where it was.
-    fn positions_owed(&mut self, network: &Network) -> Result<u64> {
-        let files = self.folder.game_files(self.monitor.warn)?;
-        let played = sum(files.iter().filter(|counted| counted.file.network == network.checksum()))
-            .positions;
-        let earlier = sum(&files).positions - played;
-        let grown =
-            ((earlier as f64 * f64::from(self.settings.growth)) as u64).max(FIRST_POSITIONS);
-        let wanted = grown.max(self.least_window(network.shape()).saturating_sub(earlier));
-        Ok(self.settings.positions.unwrap_or(wanted).saturating_sub(played))
-    }
-
-    fn least_window(&self, shape: &Shape) -> u64 {
-        let from_piece_values = self.folder.network_path(0).exists();
-        if from_piece_values {
-            FIRST_POSITIONS
-        } else {
-            IMPORT_POSITIONS_PER_NEURON * shape.width as u64
-        }
-    }
-
-    /// Trains a network from `old` on the newest games.
-    pub fn train(&mut self, old: &Weights) -> Result<(Weights, Losses)> {
-        let mut files = self.folder.game_files(self.monitor.warn)?;
-        let positions = sum(&files).positions;
-        let mut room = ((positions as f64 * f64::from(self.settings.window)) as u64)
-            .max(self.least_window(&old.shape));
-        files.retain(|counted| {
-            let fits = room > 0;
-            room = room.saturating_sub(counted.totals.positions);
-            fits
+    /// Logs what `workbench` did to make network `number`, and gives a line that sums it up.
+    pub fn log(&self, number: u32, workbench: &Workbench) -> Result<String> {
+        let (totals, width) = (self.totals(|_| true)?, workbench.weights.shape.width);
+        let threads = rayon::current_num_threads() as f64;
+        let entry = serde_json::json!({
+            "generation": number,
+            "totals": totals,
+            "nodes_per_move": self.orders[0].number("nodes") as u32,
+            "width": width,
+            "losses": workbench.losses,
+            "play_thread_seconds": workbench.play_seconds * threads,
+            "train_thread_seconds": workbench.train_seconds * threads,
         });
-        let (samples, held_out) = samples_of(&files, self.settings.lambda)?;
-        if samples.is_empty() {
-            return Err(LabError::NoGames);
-        }
-        if held_out.is_empty() {
-            (self.monitor.warn)("too few games to hold any out: the losses say nothing".into());
-        }
-        let model = Model::grown_from(old, self.settings.shape(&old.shape, positions));
-        let mut trainer = Trainer::new(model, Factoriser::Neighbours);
-        let quota = Quota::Count(samples.len() as u64 * u64::from(self.settings.passes));
-        let (losses, _) =
-            trainer.train(&self.settings.training, quota, &samples, &held_out, self.monitor);
-        Ok((trainer.weights(), losses))
+        let path = self.folder.join("log.jsonl");
+        let log = File::options().create(true).append(true).open(&path);
+        log.and_then(|mut log| writeln!(log, "{entry}")).map_err(LabError::at(&path))?;
+        let (Totals { games, positions, .. }, network) = (totals, self.network_path(number));
+        Ok(format!("{}: {width} wide, {games} games, {positions} positions", network.display()))
     }
-}
 
-impl CycleSettings {
-    /// A network never narrows, as that would throw away what it knows.
-    fn shape(&self, old: &Shape, positions: u64) -> Shape {
-        let earned =
-            WIDTHS.iter().rfind(|&&(needed, _)| positions >= needed).map(|&(_, width)| width);
-        let width =
-            self.width.or(earned).unwrap_or(0).max(old.width).next_multiple_of(Model::WIDTH_STEP);
-        let king_buckets = self.king_buckets.map_or(old.king_buckets, king_buckets);
-        Shape { width, king_buckets, output_buckets: self.output_buckets }
+    fn network_path(&self, number: u32) -> PathBuf {
+        self.folder.join("networks").join(format!("{number:04}.nnue"))
+    }
+
+    /// Of the games whose network's checksum `counts`. The order `games` warns of damaged files.
+    fn totals(&self, counts: impl Fn(u32) -> bool) -> Result<Totals> {
+        let files = game_files(&self.folder.join("games"), &drop)?.into_iter();
+        let counted = files.filter(|(file, _)| counts(file.network));
+        Ok(counted.fold(Totals::default(), |sum, (_, totals)| sum + totals))
+    }
+
+    fn least_window(&self, old: &Path, width: usize) -> u64 {
+        let from_piece_values = old == "piece-values" || self.network_path(0).exists();
+        if from_piece_values { FIRST_POSITIONS } else { IMPORT_POSITIONS_PER_NEURON * width as u64 }
     }
 }

@@ -27,6 +27,9 @@ pub enum LabError {
     /// Training was asked for before any self-play.
     #[error("there are too few games to learn from")]
     NoGames,
+    /// There is nothing to centre.
+    #[error("the network has no relation network")]
+    NoRelations,
     /// Start after start was dropped.
     #[error("the openings give no games to learn from or to count: they are lopsided or over")]
     NoStarts,

@@ -150,7 +150,7 @@ impl GameWriter {
         let (created, header) = new_header(network, nodes_per_move);
         let path = folder.join(format!("{created}-{:016x}.games", fastrand::u64(..)));
         // Renamed into place, so that no kill leaves a file without its header.
-        crate::formats::replace::replace(&path, &header).map_err(LabError::at(&path))?;
+        crate::formats::replace::overwrite(&path, &header).map_err(LabError::at(&path))?;
         let file = File::options().append(true).open(&path).map_err(LabError::at(&path))?;
         Ok(Self { file, path })
     }
@@ -164,7 +164,7 @@ impl GameWriter {
         }
         // The limit on nodes is not known.
         let bytes = [new_header(network, 0).1, body].concat();
-        crate::formats::replace::replace(&path, &bytes).map_err(LabError::at(&path))?;
+        crate::formats::replace::overwrite(&path, &bytes).map_err(LabError::at(&path))?;
         Ok(true)
     }
 

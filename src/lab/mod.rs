@@ -1,9 +1,13 @@
-//! Making a network: self-play, the trainer, and the recipes and the loop that join them.
+//! Making and measuring networks and levels. Recipes drive all work on networks.
 
+mod adam;
 pub mod calibrate;
+mod centre;
+mod correction;
 mod cycle;
 mod dice;
 mod duel;
+mod endings;
 mod error;
 mod folder;
 mod games;
@@ -16,7 +20,6 @@ mod openings;
 mod player;
 mod recipe;
 mod referee;
-mod relations;
 mod sample_file;
 mod samples;
 mod selfplay;
@@ -28,21 +31,14 @@ mod threads;
 mod trainer;
 mod wdl_fit;
 
-pub use cycle::{Cycle, CycleSettings};
-pub use duel::{Contestant, Duel};
+pub use cycle::Cycle;
 pub use error::{LabError, Result};
-pub use folder::{Folder, Totals};
 pub use games::GameFile;
 pub use import::Import;
 pub use monitor::Monitor;
-pub use networks::{EMBEDDED, load_network, save_network};
+pub use networks::load_network;
 pub use openings::OpeningSet;
-pub use recipe::{Workbench, load_recipe};
-pub use relations::RelationTraining;
-pub use samples::TargetMix;
-pub use selfplay::SelfPlay;
+pub use recipe::{RecipeOrder, Verb, Workbench, load_recipe};
 #[cfg(feature = "tune")]
 pub use spsa::Spsa;
 pub use threads::with_threads;
-pub use trainer::{Losses, Objective, Training};
-pub use wdl_fit::fit_wdl;

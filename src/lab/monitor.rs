@@ -21,13 +21,13 @@ pub(super) enum Quota {
 }
 
 /// A quota that is being worked off.
-pub(super) struct Shift {
+pub(super) struct QuotaMeter {
     quota: Quota,
     began: Instant,
     bar: ProgressBar,
 }
 
-impl Shift {
+impl QuotaMeter {
     const BAR_LENGTH: u64 = 1000;
 
     pub fn begin(step: &'static str, quota: Quota, monitor: Monitor) -> Self {

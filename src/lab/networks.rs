@@ -8,26 +8,18 @@ use super::{LabError, Result};
 use crate::board::Piece;
 use crate::eval::inputs::{BUCKET_INPUTS, KingBuckets};
 use crate::eval::{Shape, WdlModel, Weights};
-use crate::formats::replace::replace;
-
-/// On the command line, this names the network that is built in.
-pub const EMBEDDED: &str = "embedded";
 
 /// The numbers that stand for 1 in the networks that the lab makes.
 pub(super) const HIDDEN_UNIT: f32 = 256.0;
 pub(super) const OUTPUT_UNIT: f32 = 64.0;
 
-/// Reads a network file, or gives the [`EMBEDDED`] one.
-pub fn load_network(path: &Path) -> Result<Weights> {
-    if path == EMBEDDED {
-        return Ok(Weights::embedded());
+/// Reads a network file, or gives the network of that name.
+pub fn load_network(name: &Path) -> Result<Weights> {
+    match name.to_str() {
+        Some("embedded") => Ok(Weights::embedded()),
+        Some("piece-values") => Ok(material_counter(32)),
+        _ => Weights::load(name).map_err(LabError::at(name)),
     }
-    Weights::load(path).map_err(LabError::at(path))
-}
-
-/// Writes a network file, all or nothing.
-pub fn save_network(path: &Path, weights: &Weights) -> Result<()> {
-    replace(path, &weights.encode()).map_err(LabError::at(path))
 }
 
 /// A network that counts material, with a little noise. With a `width` of 0 it knows nothing.
@@ -52,11 +44,6 @@ fn material_counter(width: usize) -> Weights {
         output_biases: vec![0],
         relations: None,
     }
-}
-
-/// Where every line of networks begins.
-pub(super) fn piece_values() -> Weights {
-    material_counter(32)
 }
 
 /// A network of no neurons, which must be widened before it plays.

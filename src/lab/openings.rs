@@ -24,7 +24,7 @@ const JUDGING_NODES: u32 = 100;
 
 /// How games are made to differ.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Variety {
+pub struct Variety {
     /// A game opens with from half of so many random plies to all of them.
     pub random_plies: u32,
     /// The share of games that start from double Chess960 instead.
@@ -68,19 +68,10 @@ impl OpeningSet {
         self.file.is_some()
     }
 
-    /// For the commands that have no setting for it.
-    pub(super) fn usual_variety(&self) -> Variety {
+    /// For the commands that have no flag for it.
+    pub fn usual_variety(&self) -> Variety {
         let random_plies = if self.is_from_file() { 4 } else { PLIES_FROM_START };
         Variety { random_plies, chess960_share: 0.1 }
-    }
-
-    /// A position in which there is a move to play.
-    pub(super) fn pick(&self, dice: &mut Rng) -> Board {
-        loop {
-            if let Some(board) = self.try_pick(self.usual_variety(), dice) {
-                return board;
-            }
-        }
     }
 
     /// Gives nothing if the game is over before it has begun.

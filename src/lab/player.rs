@@ -5,9 +5,7 @@ use std::sync::Arc;
 use super::{LabError, Result};
 use crate::board::Board;
 use crate::eval::Network;
-use crate::search::{
-    Budget, Candidate, Control, Job, PvLine, Searcher, TranspositionTable, Tunables,
-};
+use crate::search::{Budget, Candidate, Control, Job, PvLine, Searcher, TranspositionTable};
 
 /// The hard limit on a move's nodes, as a multiple of the soft one.
 const HARD_NODES: u64 = 40;
@@ -41,7 +39,8 @@ impl NodePlayer {
         Ok(player)
     }
 
-    pub fn set_tunables(&mut self, tunables: Tunables) {
+    #[cfg(feature = "tune")]
+    pub fn set_tunables(&mut self, tunables: crate::search::Tunables) {
         self.job.tunables = tunables;
     }
 

@@ -58,11 +58,7 @@ pub(super) struct Conditions<'a> {
     pub adjudication: Adjudication,
 }
 
-impl<'a> Conditions<'a> {
-    pub fn usual(openings: &'a OpeningSet) -> Self {
-        Self { openings, variety: openings.usual_variety(), adjudication: Adjudication::USUAL }
-    }
-
+impl Conditions<'_> {
     pub fn warn_if_lopsided(&self, network: &Arc<Network>, monitor: Monitor) -> Result<()> {
         self.openings.warn_if_lopsided(network, self.adjudication.lopsided, monitor.warn)
     }

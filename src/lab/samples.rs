@@ -1,7 +1,7 @@
 //! Choosing positions from games, and what the network should say about each.
 
 use bytemuck::{Pod, Zeroable};
-use shakmaty::{Bitboard, Color, Role, Square};
+use shakmaty::{Bitboard, CastlingMode, Color, PositionError, Role, Setup, Square};
 
 use super::dice::scramble;
 use super::games::PlayedGame;
@@ -15,7 +15,7 @@ pub(super) const SCALE: f32 = 400.0;
 pub(super) const MAX_PIECES: usize = 32;
 
 /// A search's score also holds along its PV. This far, it still rests on some search.
-pub(super) const INHERITED_PLIES: usize = 2;
+const INHERITED_PLIES: usize = 2;
 
 #[inline(always)]
 pub(super) fn sigmoid(logit: f32) -> f32 {
@@ -24,11 +24,14 @@ pub(super) fn sigmoid(logit: f32) -> f32 {
 
 /// How a position's target is mixed. The rest is the position's own search.
 #[derive(Clone, Copy, Debug)]
-pub struct TargetMix {
+pub(super) struct TargetMix {
     /// The share of the later scores.
     pub future: f32,
     /// The share of the game's result.
     pub result: f32,
+    /// Deeper games win more surely from the same lead. A result counts as far as it differs from
+    /// the forecast of a score so many times larger, so that scores keep their scale.
+    pub stretch: f32,
 }
 
 /// What became of a position, all as White sees it.
@@ -45,13 +48,25 @@ pub(super) struct Label {
 }
 
 impl Label {
+    /// For a position whose worth to the `mover` is known without a game.
+    pub fn of_score(mover: Color, score: i32) -> Self {
+        let score = mover.fold_wb(score, -score);
+        Self {
+            score: score as i16,
+            future: (sigmoid(score as f32 / SCALE) * f32::from(u16::MAX)) as u16,
+            result: (1 + score.signum()) as u8,
+            white_moves: mover.is_white().into(),
+        }
+    }
+
     /// The mover's expected points.
     #[inline(always)]
     pub fn target(self, mix: TargetMix) -> f32 {
-        let searched = sigmoid(f32::from(self.score) / SCALE);
+        let logit = f32::from(self.score) / SCALE;
+        let searched = sigmoid(logit);
         let white = searched
             + mix.future * (f32::from(self.future) / f32::from(u16::MAX) - searched)
-            + mix.result * (f32::from(self.result) / 2.0 - searched);
+            + mix.result * (f32::from(self.result) / 2.0 - sigmoid(mix.stretch * logit));
         if self.white_moves == 1 { white } else { 1.0 - white }
     }
 }
@@ -98,6 +113,15 @@ impl Sample {
         [mover, !mover].map(|side| (side, kings[side as usize]))
     }
 
+    /// The position, if it is legal.
+    pub fn board(&self) -> Option<Board> {
+        let board = self.pieces().map(|(piece, at)| (at, piece.role().of(piece.color()))).collect();
+        let setup =
+            Setup { board, turn: Color::from_white(self.label.white_moves == 1), ..Setup::empty() };
+        let position = setup.position(CastlingMode::Standard);
+        Some(Board::from_position(&position.or_else(PositionError::ignore_too_much_material).ok()?))
+    }
+
     /// Any bits give some pieces, so damage that the checksum misses does no harm.
     #[inline(always)]
     pub fn pieces(&self) -> impl Iterator<Item = (Piece, Square)> {
@@ -110,44 +134,19 @@ impl Sample {
     }
 }
 
-/// Which positions a network learns from.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Selection {
-    /// Captures and mates are the search's business.
-    Quiet,
-    /// Also those with a sacrifice or a mate, which quiescence misses and relations can foretell.
-    Tactical,
-}
-
-impl Selection {
-    fn admits(self, board: &Board, mv: Move, label: Label) -> bool {
-        match self {
-            Self::Quiet => !mv.is_noisy() && !is_decisive(label.score.into()),
-            Self::Tactical => !mv.is_noisy() || !board.see_at_least(SCALAR, mv, 0),
-        }
-    }
-}
-
-/// Visits the selected positions, each with its label and the plies since that label's search. No
-/// network is ever asked about a position in check or with a bare king.
-pub(super) fn for_each_sample(
-    game: &PlayedGame,
-    selection: Selection,
-    lambda: f32,
-    mut visit: impl FnMut(&Board, Label, usize),
-) {
-    let (mut board, mut keys, mut inherited) = (game.start, Vec::new(), 0);
+/// The game's positions that a network can learn from. Later scores fade by `lambda`.
+pub(super) fn samples_of(game: &PlayedGame, lambda: f32) -> Vec<Sample> {
+    let (mut board, mut keys, mut samples) = (game.start, Vec::new(), Vec::new());
     for (played, label) in game.moves.iter().zip(labels(game, lambda)) {
         if !board.is_legal(SCALAR, played.mv) {
-            return;
+            break;
         }
-        inherited = if played.score.is_some() { 0 } else { inherited + 1 };
-        let wanted =
-            |&label: &Label| !board.in_check() && selection.admits(&board, played.mv, label);
-        let usable = bare_king_score(&board).is_none() && board.occupied().count() <= MAX_PIECES;
-        if let Some(label) = label.filter(wanted).filter(|_| usable && !keys.contains(&board.key()))
+        if let Some(label) = label
+            && !is_decisive(label.score.into())
+            && is_for_the_network(&board, played.mv)
+            && !keys.contains(&board.key())
         {
-            visit(&board, label, inherited);
+            samples.push(Sample::new(&board, label));
         }
         keys.push(board.key());
         board = board.play(SCALAR, played.mv);
@@ -155,13 +154,16 @@ pub(super) fn for_each_sample(
             keys.clear();
         }
     }
+    samples
 }
 
-/// Adds the game's quiet positions to `samples`.
-pub(super) fn add_samples(game: &PlayedGame, lambda: f32, samples: &mut Vec<Sample>) {
-    for_each_sample(game, Selection::Quiet, lambda, |board, label, _| {
-        samples.push(Sample::new(board, label))
-    });
+/// Checks, promotions and captures are the search's business, but quiescence misses a sacrifice.
+fn is_for_the_network(board: &Board, best: Move) -> bool {
+    let is_sacrifice = || best.promotion().is_none() && !board.see_at_least(SCALAR, best, 0);
+    (!best.is_noisy() || is_sacrifice())
+        && !board.in_check()
+        && bare_king_score(board).is_none()
+        && board.occupied().count() <= MAX_PIECES
 }
 
 /// The label before each move that is near a search. Later scores fade by `lambda` with each

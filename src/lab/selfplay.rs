@@ -4,18 +4,17 @@
 //! seed decides them all, however many threads there are.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use fastrand::Rng;
 
 use super::dice::scramble;
-use super::games::{GameWriter, PlayedGame};
-use super::monitor::{Quota, Shift};
+use super::games::PlayedGame;
+use super::monitor::{Quota, QuotaMeter};
 use super::player::NodePlayer;
 use super::referee::{Conditions, MAX_FRUITLESS_STARTS, Referee};
-use super::{LabError, Monitor, OpeningSet, Result};
+use super::{LabError, Monitor, Result};
 use crate::eval::Network;
 
 /// A lot has as many games as fill the player's histories: this many, over the nodes of a search.
@@ -23,53 +22,30 @@ const LOT_NODES: u32 = 16_000;
 const MAX_LOT: u32 = 64;
 
 /// The settings of self-play.
-pub struct SelfPlay<'a> {
+pub(super) struct SelfPlay<'a> {
     /// Plays both sides.
-    pub(super) network: Arc<Network>,
+    pub network: Arc<Network>,
     /// The soft limit on a search's nodes.
-    pub(super) nodes: u32,
+    pub nodes: u32,
     /// How many plies of each search's PV are played. Neighbouring positions teach much the same,
     /// so where searches are scarce it pays to make few in each game, and to play more games.
-    pub(super) stride: usize,
-    pub(super) conditions: Conditions<'a>,
-    pub(super) seed: u64,
+    pub stride: usize,
+    pub conditions: Conditions<'a>,
+    pub seed: u64,
 }
 
-impl<'a> SelfPlay<'a> {
-    /// Under the usual conditions, with a seed of its own.
-    pub fn new(network: Arc<Network>, nodes: u32, stride: usize, openings: &'a OpeningSet) -> Self {
-        Self {
-            network,
-            nodes,
-            stride,
-            conditions: Conditions::usual(openings),
-            seed: fastrand::u64(..),
-        }
-    }
-
-    /// Adds a game file with at least so many searched `positions` to `folder`.
-    pub fn store(&self, folder: &Path, positions: u64, monitor: Monitor) -> Result<()> {
-        if positions == 0 {
-            return Ok(());
-        }
-        let mut writer = GameWriter::create(folder, self.network.checksum(), self.nodes)?;
-        self.run(Quota::Count(positions), monitor, |game| {
-            writer.write(game)?;
-            Ok(game.scored_positions())
-        })
-    }
-
+impl SelfPlay<'_> {
     /// Hands games to `take`, which says how much each counts towards the quota.
-    pub(super) fn run(
+    pub fn run(
         &self,
         quota: Quota,
         monitor: Monitor,
         take: impl FnMut(&PlayedGame) -> Result<u64> + Send,
     ) -> Result<()> {
         self.conditions.warn_if_lopsided(&self.network, monitor)?;
-        let shift = Shift::begin("playing", quota, monitor);
+        let meter = QuotaMeter::begin("playing", quota, monitor);
         let queue = Mutex::new(GameQueue {
-            shift,
+            meter,
             take,
             waiting: BTreeMap::new(),
             next: 0,
@@ -107,7 +83,7 @@ impl<'a> SelfPlay<'a> {
 
 /// Puts finished games back in order.
 struct GameQueue<Take> {
-    shift: Shift,
+    meter: QuotaMeter,
     take: Take,
     /// By number; `None` for a start that was dropped.
     waiting: BTreeMap<u64, Option<PlayedGame>>,
@@ -119,7 +95,7 @@ struct GameQueue<Take> {
 
 impl<Take: FnMut(&PlayedGame) -> Result<u64>> GameQueue<Take> {
     fn wants_more(&self) -> bool {
-        !self.failed && self.shift.left(self.count).is_some()
+        !self.failed && self.meter.left(self.count).is_some()
     }
 
     fn deliver(&mut self, number: u64, game: Option<PlayedGame>) -> Result<()> {

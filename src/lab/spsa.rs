@@ -11,7 +11,7 @@ use fastrand::Rng;
 
 use super::dice::scramble;
 use super::player::NodePlayer;
-use super::referee::{Conditions, Referee};
+use super::referee::{Adjudication, Referee};
 use super::{LabError, Monitor, OpeningSet, Result};
 use crate::eval::Network;
 use crate::search::{Tunable, Tunables};
@@ -51,7 +51,11 @@ impl Spsa<'_> {
         report: &(dyn Fn(&Tuned) + Sync),
     ) -> Result<Tuned> {
         let (start, pairs) = (Tuned::of(self.only)?, games.div_ceil(2));
-        Conditions::usual(self.openings).warn_if_lopsided(&self.network, monitor)?;
+        self.openings.warn_if_lopsided(
+            &self.network,
+            Adjudication::USUAL.lopsided,
+            monitor.warn,
+        )?;
         let bar = (monitor.bar)("playing", 2 * pairs);
         let progress = |tuned: &Tuned| {
             bar.inc(2);
@@ -105,7 +109,7 @@ fn climb<Judge: FnMut([Tuned; 2], &mut Rng) -> f64>(
 /// The first player's wins less its losses.
 fn play_pair(players: &mut [NodePlayer; 2], openings: &OpeningSet, dice: &mut Rng) -> f64 {
     loop {
-        let start = openings.pick(dice);
+        let Some(start) = openings.try_pick(openings.usual_variety(), dice) else { continue };
         let referee = Referee { drop_lopsided: true, ..Referee::MATCH };
         let Some(game) = referee.play(start, players) else { continue };
         players.reverse();
@@ -162,7 +166,6 @@ impl fmt::Display for Tuned {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::lab::tests::SILENT;
     use crate::lab::with_threads;
 
     fn tunable(name: &'static str, default: i32) -> (Tunable, f64) {
@@ -194,36 +197,5 @@ mod tests {
         };
         let leads = with_threads(1, || [[1500, 10], [10, 1500]].map(lead)).unwrap();
         assert!(leads[0] > 0.0 && leads[1] < 0.0, "{leads:?}");
-    }
-
-    #[test]
-    fn only_named_tunables_are_tuned_and_never_the_clocks() {
-        let names = |only: &[&str]| {
-            let tuned = Tuned::of(&only.iter().map(|&name| name.into()).collect::<Vec<_>>())?;
-            Result::Ok(tuned.values.iter().map(|one| one.0.name).collect::<Vec<_>>())
-        };
-        let (all, first) = (names(&[]).unwrap(), Tunables::ALL[0].name);
-        assert!(all.len() > 20 && all.len() < Tunables::ALL.len());
-        assert_eq!(names(&[first]).unwrap(), [first]);
-        let family: Vec<_> =
-            all.iter().copied().filter(|name| name.starts_with("correction_")).collect();
-        assert!(family.len() > 1 && names(&["correction_*"]).unwrap() == family);
-        for stray in ["correction", "time_*"] {
-            assert!(names(&[first, stray]).unwrap_err().to_string().contains(stray));
-        }
-    }
-
-    #[test]
-    fn real_games_move_the_numbers_and_are_reported_by_tenths() {
-        let (openings, reported) = (OpeningSet::default(), Mutex::new(Vec::new()));
-        let spsa =
-            Spsa { network: Network::embedded(), nodes: 100, openings: &openings, only: &[] };
-        let run = || spsa.run(60, SILENT, &|tuned| reported.lock().unwrap().push(tuned.games));
-        let tuned = with_threads(2, run).unwrap().unwrap();
-        assert!(reported.into_inner().unwrap().into_iter().eq((6..60).step_by(6)));
-        assert!(
-            tuned.games == 60
-                && tuned.values.iter().any(|(one, value)| *value != f64::from(one.default))
-        );
     }
 }

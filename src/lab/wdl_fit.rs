@@ -1,16 +1,11 @@
 //! Fitting the win/draw/loss model to a network's own games.
 
-use std::fmt;
-use std::path::Path;
-
 use rayon::prelude::*;
 
 use super::games::PlayedGame;
-use super::player::NodePlayer;
-use super::referee::Referee;
-use super::{Contestant, LabError, Monitor, OpeningSet, Result, save_network};
+use super::{LabError, Result};
 use crate::cpu::SCALAR;
-use crate::eval::{WdlModel, Weights};
+use crate::eval::WdlModel;
 
 /// Beyond this a score wins whatever the model.
 const MAX_SCORE: i32 = 1200;
@@ -24,47 +19,12 @@ pub(super) struct Observation {
     pub points: u8,
 }
 
-/// A model that has been fitted and stored.
-#[derive(Debug)]
-pub struct WdlFit(WdlModel);
-
-impl fmt::Display for WdlFit {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let WdlModel { half_won: [bare, full], spread: [bare_spread, full_spread] } = self.0;
-        write!(
-            formatter,
-            "half of the games are won at {full} (spread {full_spread}) with all material, at {bare} \
-             (spread {bare_spread}) with none"
-        )
+/// The model under which the results of `games` are most likely.
+pub(super) fn fit(games: &[PlayedGame]) -> Result<WdlModel> {
+    match games.iter().filter(|game| game.result != 1).count() {
+        decisive @ ..FEWEST_DECISIVE_GAMES => Err(LabError::TooFewWins(decisive)),
+        _ => Ok(most_likely(&games.iter().flat_map(observe).collect::<Vec<_>>())),
     }
-}
-
-/// Stores in a network's file the most likely model for so many of its games against itself.
-pub fn fit_wdl(
-    path: &Path,
-    openings: &OpeningSet,
-    games: u64,
-    nodes: u32,
-    monitor: Monitor,
-) -> Result<WdlFit> {
-    let weights = Weights::load(path).map_err(LabError::at(path))?;
-    let contestant = Contestant::new(&weights, nodes);
-    let bar = (monitor.bar)("playing", games);
-    let play = |seed| {
-        let player = NodePlayer::new(&contestant.network, contestant.nodes)?;
-        let start = openings.pick(&mut fastrand::Rng::with_seed(seed));
-        let game = Referee::MATCH.play(start, &mut [player]);
-        bar.inc(1);
-        Ok(game)
-    };
-    let games: Vec<_> = (0..games).into_par_iter().map(play).collect::<Result<_>>()?;
-    let decisive = games.iter().flatten().filter(|game| game.result != 1).count();
-    if decisive < FEWEST_DECISIVE_GAMES {
-        return Err(LabError::TooFewWins(decisive));
-    }
-    let wdl = most_likely(&games.iter().flatten().flat_map(observe).collect::<Vec<_>>());
-    save_network(path, &Weights { wdl, ..weights })?;
-    Ok(WdlFit(wdl))
 }
 
 fn observe(game: &PlayedGame) -> impl Iterator<Item = Observation> {

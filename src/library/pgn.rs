@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 use std::{fmt, mem};
 
-use crate::formats::pgn::{GameResult, MoveNode, PgnEntry, PgnGame, PgnReader};
+use crate::formats::pgn::{GameResult, PgnEntry, PgnGame, PgnReader};
 use crate::formats::text::{Encoding, TextError};
 use crate::rules::Game;
 
@@ -32,7 +32,7 @@ pub enum PgnError {
     /// Reading failed.
     #[error(transparent)]
     Io(io::Error),
-    /// The input is not text, its encoding is unclear, or it has moves but no game.
+    /// The input is not text, or it has moves but no game.
     #[error("{0}")]
     Text(String),
     /// One game is broken.
@@ -60,7 +60,7 @@ impl<R: Read> PgnGames<R> {
         Ok(Self { encoding: Some(encoding), ..self })
     }
 
-    /// Moves on to the next entry that is no warning.
+    /// Moves on to the next game or error.
     fn gather(&mut self, warnings: &mut Vec<String>) {
         if let Some(input) = self.input.take() {
             match PgnReader::with_encoding(input, self.encoding) {
@@ -73,6 +73,7 @@ impl<R: Read> PgnGames<R> {
         {
             match entry {
                 Ok(PgnEntry::Warning(warning)) => warnings.push(warning),
+                Ok(PgnEntry::Text(_)) => {}
                 other => self.next = Some(other),
             }
         }
@@ -95,7 +96,7 @@ impl<R: Read> Iterator for PgnGames<R> {
             }
             Some(Err(TextError::Io(error))) => Err(PgnError::Io(error)),
             Some(Err(error)) => Err(PgnError::Text(error.to_string())),
-            Some(Ok(PgnEntry::Warning(_))) | None => {
+            Some(Ok(PgnEntry::Text(_) | PgnEntry::Warning(_))) | None => {
                 Err(PgnError::Text(warnings.into_iter().next()?))
             }
         })
@@ -118,13 +119,7 @@ pub struct GameRecord {
 impl GameRecord {
     /// A record of the moves of `game`, with no tags, and with its result if it is over.
     pub fn new(game: &Game) -> Self {
-        let mut start = game.clone();
-        while start.undo() {}
-        let mut record = PgnGame::new(start);
-        let node = |(played, position): (&Option<_>, _)| {
-            played.map_or_else(MoveNode::null, |played| MoveNode::new(position, played))
-        };
-        record.line.moves = game.moves().iter().zip(game.positions()).map(node).collect();
+        let mut record = PgnGame::with_moves(game);
         record.result = match game.outcome().map(|ending| ending.winner()) {
             None => GameResult::Unknown,
             Some(None) => GameResult::Draw,

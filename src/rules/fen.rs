@@ -23,7 +23,8 @@ pub enum Chess960 {
 }
 
 /// Reads a position, dropping castling rights and an en passant square that cannot hold.
-pub fn read(text: &str, chess960: Chess960) -> Result<Chess, FenError> {
+/// `usual_rights` stands in for a castling field that is left out.
+pub fn read(text: &str, chess960: Chess960, usual_rights: &str) -> Result<Chess, FenError> {
     let text = unwrap(text);
     let mut fields = text.split_whitespace().peekable();
     let board = read_board(fields.next().ok_or(FenError::Empty)?)?;
@@ -32,15 +33,15 @@ pub fn read(text: &str, chess960: Chess960) -> Result<Chess, FenError> {
     // Some tools leave out an empty field instead of writing a dash.
     let is_number = |field: &str| field.starts_with(|c: char| c.is_ascii_digit());
     let is_square = |field: &str| read_square(field).is_some();
-    let rights = fields.next_if(|field| !is_number(field) && !is_square(field)).unwrap_or("-");
-    let castling_rights = read_castling(&board, rights)?;
+    let rights = fields.next_if(|field| !is_number(field) && !is_square(field));
+    let castling_rights = read_castling(&board, rights.unwrap_or(usual_rights))?;
     let ep_square = fields.next_if(|field| !is_number(field)).map_or(Ok(None), read_en_passant)?;
     let (halfmoves, fullmoves) = read_counters(&fields.collect::<Vec<_>>())?;
 
     check_pieces(&board)?;
     let setup =
         Setup { board, turn, castling_rights, ep_square, halfmoves, fullmoves, ..Setup::empty() };
-    let mode = castling_mode(&setup, rights, chess960);
+    let mode = castling_mode(&setup, rights.unwrap_or_default(), chess960);
     build(setup, mode)
 }
 

@@ -56,7 +56,7 @@ impl Game {
     /// an end rank, the side not to move is in check, or the side to move has over 270 moves.
     pub fn from_fen(text: &str, chess960: bool) -> Result<Self, FenError> {
         let chess960 = if chess960 { Chess960::Always } else { Chess960::IfNamed };
-        fen::read(text, chess960).map(Self::starting_at)
+        fen::read(text, chess960, "-").map(Self::starting_at)
     }
 
     /// Plays a move as a person might write it: `Nf3`, `nf3`, `g1f3`, `Ng1-f3`, `♘f3`, `0-0`, `e8Q`.
@@ -179,9 +179,27 @@ impl Game {
 
 /// The crate's own view, in shakmaty's types.
 impl Game {
-    /// Like [`Game::from_fen`], but as Chess960 if the castling rights hold only there.
+    /// Like [`Game::from_fen`], for a FEN from a person or a file: it is Chess960 if the castling
+    /// rights hold only there, and without them it has those that the board allows.
     pub(crate) fn from_fen_of_either_kind(text: &str) -> Result<Self, FenError> {
-        fen::read(text, Chess960::IfNeeded).map(Self::starting_at)
+        Self::from_typed_fen(text, false)
+    }
+
+    /// As [`Game::from_fen_of_either_kind`], unless `chess960` settles the kind.
+    pub(crate) fn from_typed_fen(text: &str, chess960: bool) -> Result<Self, FenError> {
+        let chess960 = if chess960 { Chess960::Always } else { Chess960::IfNeeded };
+        fen::read(text, chess960, "KQkq").map(Self::starting_at)
+    }
+
+    /// A move by announcing which the side to move may claim a draw (Articles 9.2.1 and 9.3.1).
+    pub(crate) fn claiming_move(&self) -> Option<(Move, DrawClaim)> {
+        let mut trial = self.as_at(self.plies());
+        self.position().legal_moves().into_iter().find_map(|m| {
+            trial.push(m).ok()?;
+            let claim = trial.claimable_draw();
+            trial.undo();
+            Some((m, claim?))
+        })
     }
 
     /// The current position.

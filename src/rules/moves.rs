@@ -113,7 +113,10 @@ impl Move {
     }
 
     /// The same piece's move between the same squares, for the move may come from anywhere.
-    fn legal_in(self, game: &Game) -> Result<shakmaty::Move, MoveError> {
+    pub(crate) fn legal_in(self, game: &Game) -> Result<shakmaty::Move, MoveError> {
+        if game.position().is_legal(self.legal) {
+            return Ok(self.legal);
+        }
         game.parse_move(&match self.legal.castling_side() {
             Some(side) => if side.is_king_side() { "O-O" } else { "O-O-O" }.to_owned(),
             None => format!("{}{self}", self.legal.role().upper_char()),

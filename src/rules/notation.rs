@@ -70,7 +70,7 @@ type Letters = ArrayVec<u8, 12>;
 /// Whether `text` is one of the spellings of a null move.
 pub fn is_null_move(text: &str) -> bool {
     let text = text.trim_end_matches(['!', '?']);
-    matches!(text, "--" | "Z0" | "z0" | "0000" | "@@@@" | "–" | "––" | "—" | "null" | "pass")
+    matches!(text, "--" | "<>" | "Z0" | "z0" | "0000" | "@@@@" | "–" | "––" | "—" | "null" | "pass")
 }
 
 /// Whether `c` is a hyphen, or what a typesetter puts in its place.

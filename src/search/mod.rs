@@ -14,6 +14,7 @@ mod repetition;
 mod root;
 pub mod score;
 mod searcher;
+mod static_eval;
 #[cfg(test)]
 mod tests;
 mod thread;
@@ -22,11 +23,9 @@ mod tunables;
 
 pub use control::Control;
 pub use depth::STACK_BYTES;
-pub use job::{Budget, Candidate, Job, Probing, PvLine, SearchProgress, SearchResult};
+pub use job::{Budget, Candidate, Job, Probing, PvLine, SearchProgress};
 pub use root::{GameClock, TimeLimits, vote};
 pub use score::{Bound, Score};
 pub use searcher::Searcher;
-pub use tt::{SavedTable, TranspositionTable};
-#[cfg(feature = "tune")]
-pub use tunables::Tunable;
-pub use tunables::Tunables;
+pub use tt::TranspositionTable;
+pub use tunables::{Tunable, Tunables};

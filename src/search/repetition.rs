@@ -81,14 +81,22 @@ impl Trail {
     /// Whether the mover has a move that draws by repetition.
     #[inline(always)]
     pub fn can_repeat(&self, board: &Board) -> bool {
-        (1..self.reach(board).div_ceil(2)).any(|moves| {
+        let key = |index: usize| self.keys[index % CAPACITY];
+        let move_from = |index: usize| key(index) ^ key(index.wrapping_add(1)) ^ keys::TURN;
+        // Only if the opponent's moves have cancelled out is the table worth a look.
+        let mut their_moves = move_from(self.top.wrapping_sub(1));
+        for moves in 1..self.reach(board).div_ceil(2) {
             let index = self.top - 2 * moves - 1;
-            REVERSIBLE.find(board.key() ^ self.keys[index % CAPACITY]).is_some_and(|(a, b)| {
-                attacks::between(a, b).is_disjoint(board.occupied())
-                    && board.by_color(board.turn()).intersects(Bitboard::from(a) | b)
-                    && self.draws_by_return(index)
-            })
-        })
+            their_moves ^= move_from(index);
+            if their_moves == 0
+                && let Some((a, b)) = REVERSIBLE.find(board.key() ^ key(index))
+                && attacks::between(a, b).is_disjoint(board.occupied())
+                && self.draws_by_return(index)
+            {
+                return true;
+            }
+        }
+        false
     }
 }
 

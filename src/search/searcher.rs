@@ -7,12 +7,12 @@ use super::depth::MAX_PLY;
 use super::job::{Job, SearchProgress, SearchResult};
 use super::ordering::Histories;
 use super::repetition::Trail;
-use super::root::{FortressWatch, RootMoves};
+use super::root::RootMoves;
 use super::score::Score;
 use super::thread::{Frame, POLL_INTERVAL, Pv, SearchThread};
 use crate::cpu::dispatch;
 use crate::cpu::memory::HugeSlice;
-use crate::eval::Evaluator;
+use crate::eval::{Evaluator, Network};
 
 /// One thread's memory. It needs a stack of [`STACK_BYTES`](super::STACK_BYTES).
 pub struct Searcher {
@@ -59,6 +59,14 @@ impl Searcher {
         job.corrections = Some(Arc::clone(&self.corrections));
     }
 
+    /// Allocates what a search with `network` needs, unless that has been done.
+    pub fn prepare(&mut self, network: &Arc<Network>) {
+        if !self.evaluator.as_ref().is_some_and(|it| Arc::ptr_eq(it.network(), network)) {
+            self.evaluator = None;
+            self.evaluator = Some(Evaluator::new(Arc::clone(network)));
+        }
+    }
+
     /// Searches until the job's budget is spent or it is stopped. Thread 0 stops the others
     /// when it ends.
     pub fn run(
@@ -67,9 +75,8 @@ impl Searcher {
         thread: usize,
         report: &mut dyn FnMut(SearchProgress),
     ) -> SearchResult {
-        self.evaluator.take_if(|evaluator| !Arc::ptr_eq(evaluator.network(), &job.network));
-        let evaluator =
-            self.evaluator.get_or_insert_with(|| Evaluator::new(Arc::clone(&job.network)));
+        self.prepare(&job.network);
+        let evaluator = self.evaluator.as_mut().expect("it has just been prepared");
         dispatch!(job.level, cpu => SearchThread {
             cpu,
             job,
@@ -85,8 +92,7 @@ impl Searcher {
             frames: [Frame::BLANK; _],
             root: RootMoves::new(job),
             optimism: 0,
- assured: 0,
- fortress: FortressWatch::new(),
+            assured: 0,
             ply: 0,
             seldepth: 0,
             null_move_from: 0,

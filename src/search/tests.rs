@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::job::SearchResult;
 use super::*;
 use crate::board::tests::{board, random_games};
 use crate::board::{Board, Move};
@@ -79,6 +80,44 @@ fn a_search_that_is_stopped_anywhere_still_has_a_legal_line() {
         assert!(lines[0].score.abs() < score::MATE);
         assert!(job.control.nodes() <= nodes.max(256) + 1);
     }
+}
+
+/// The score of one move, searched alone.
+fn score_of(fen: &str, uci: &str, depth: u32) -> Score {
+    let mut job = job(board(fen), depth);
+    job.candidates.retain(|candidate| candidate.mv.to_uci(false) == uci);
+    run(&job)[0].score
+}
+
+#[test]
+fn a_lead_that_makes_no_progress_is_shown_as_the_tree_found_it() {
+    for fen in ["3k4/4r3/3K4/3B4/8/8/8/5R2 w - - 0 1", "3k4/8/3p4/2r5/8/8/4K3/Q7 w - - 0 1"] {
+        let job = job(board(fen), 19);
+        let shown = run(&job)[0].score;
+        let found = job.table.probe(job.board.tt_key()).unwrap().score;
+        assert!((shown - found).abs() <= 1, "{fen}: {shown} for {found}");
+    }
+}
+
+#[test]
+fn a_stalemate_is_a_draw_at_the_horizon() {
+    assert_eq!(score_of("7k/8/8/8/8/8/8/K5Q1 w - - 0 1", "g1g6", 1), 0);
+    assert_eq!(score_of("7k/7p/7P/8/8/8/8/K4R2 w - - 0 1", "f1g1", 1), 0);
+}
+
+#[test]
+fn a_winner_sees_the_stalemate_that_giving_pieces_away_would_force() {
+    let fen = "8/8/8/8/1k6/2p2pq1/R1R5/7K b - - 9 108";
+    let [stalemating, winning] = ["b4c4", "g3h3"].map(|uci| score_of(fen, uci, 16));
+    assert!(stalemating < winning / 4, "{stalemating} and {winning}");
+}
+
+#[test]
+fn a_move_that_locks_the_position_for_good_is_a_draw() {
+    let fen = "4k3/8/8/p1p1p1p1/P1P1P3/6P1/8/3BK3 w - - 0 1";
+    assert_eq!(score_of(fen, "g3g4", 4), 0);
+    // A bishop of the other colour could take the pawns.
+    assert!(score_of(&fen.replace("3BK3", "2B1K3"), "g3g4", 4) > 0);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use super::depth::MAX_PLY;
 use super::job::{Job, SearchProgress};
 use super::ordering::{Capture, FromTo, Histories, PieceTo, Recent};
 use super::repetition::Trail;
-use super::root::{FortressWatch, RootMoves};
+use super::root::RootMoves;
 use super::score::{self, Score};
 use super::tt::TranspositionTable;
 use super::tunables::Tunables;
@@ -110,7 +110,6 @@ pub(super) struct SearchThread<'a, C> {
     pub optimism: Score,
     /// The least of the root's evaluation and its iterations' scores.
     pub assured: Score,
-    pub fortress: FortressWatch,
     pub ply: usize,
     pub seldepth: usize,
     /// No null move is tried before this ply, while one is being verified.

@@ -59,8 +59,6 @@ tunables! {
     aspiration_growth_percent: 42, 15, 120, 8;
 
     fifty_move_fade: 6, 0, 9, 1;
-    trade_fade: 10, 0, 30, 2;
-    trade_lead_max: 400, 100, 1200, 50;
     optimism: 40, 0, 100, 8;
     optimism_half_score: 177, 60, 500, 25;
     eval_swing_weight: 103, 0, 240, 16;
@@ -74,7 +72,7 @@ tunables! {
     razor_per_depth_squared: 230, 60, 500, 30;
     reverse_futility_base: 13, -60, 80, 8;
     reverse_futility_per_depth: 60, 10, 150, 8;
-    reverse_futility_per_depth_squared: 9, 0, 16, 1;
+    reverse_futility_per_depth_squared: 6, 0, 16, 1;
     reverse_futility_improving: 27, 0, 160, 12;
     reverse_futility_improvement: 86, 0, 400, 24;
     reverse_futility_correction: 30, 0, 128, 10;
@@ -117,13 +115,17 @@ tunables! {
     quiescence_see_shortfall: 126, 0, 512, 24;
     quiescence_see_history: 15, 0, 64, 4;
 
-    singular_margin: 17, 6, 40, 2;
+    singular_margin: 14, 6, 40, 2;
     singular_exact_margin: 8, 2, 40, 2;
+    shallow_singular_depth: 6, 0, 10, 1;
+    shallow_singular_margin: 30, 0, 150, 8;
     double_extension_margin: 9, -20, 50, 4;
     triple_extension_margin: 65, 10, 200, 12;
     extension_pv_margin: 226, 50, 600, 30;
     multi_cut_trust_percent: 64, 0, 100, 8;
 
+    iir_depth: 6, 3, 200, 1;
+    iir_reduction_max: 3072, 0, 8192, 512;
     reduction_base: 1362, 0, 2200, 130;
     reduction_slope: 207, 120, 320, 14;
     reduction_per_move: 34, 0, 100, 8;
@@ -132,7 +134,7 @@ tunables! {
     reduction_unguided: 1014, 0, 2600, 160;
     reduction_pv: 588, 0, 1800, 160;
     reduction_wide_window: 460, 0, 1200, 100;
-    reduction_table_pv: 908, 0, 2200, 160;
+    reduction_table_pv: 1050, 0, 2200, 160;
     reduction_deep_table_pv: 808, 0, 1800, 160;
     reduction_table_pv_above_alpha: 565, 0, 1600, 140;
     reduction_table_below_alpha: 530, 0, 1600, 140;
@@ -165,11 +167,12 @@ tunables! {
     bonus_per_depth: 280, 60, 450, 20;
     bonus_max: 2600, 700, 4000, 180;
     malus_per_depth: 216, 60, 600, 28;
-    malus_max: 1500, 600, 3200, 180;
+    malus_max: 2200, 600, 3200, 180;
     malus_fade: 7, 0, 24, 2;
     butterfly_percent: 190, 60, 320, 20;
     continuation_percent: 109, 40, 220, 12;
     capture_percent: 89, 40, 220, 12;
+    capture_malus_percent: 150, 40, 300, 16;
     pawn_history_percent: 103, 0, 220, 12;
     table_cutoff_bonus_percent: 72, 0, 200, 14;
     late_move_bonus: 161, 0, 400, 25;
@@ -182,6 +185,17 @@ tunables! {
     correction_recent_moves: 81, 0, 260, 12;
     correction_earlier_moves: 58, 0, 260, 12;
 
+    clock_horizon: 30, 15, 50, 2;
+    clock_late_horizon: 17, 8, 40, 2;
+    clock_horizon_pace: 3, 1, 10, 1;
+    clock_period_horizon: 36, 15, 60, 3;
+    clock_paid_ahead: 110, 60, 200, 10;
+    clock_reserve_ms: 60, 0, 500, 10;
+    clock_sliver_percent: 10, 2, 25, 2;
+    clock_increment_percent: 75, 40, 100, 5;
+    clock_soft_max_percent: 40, 20, 50, 4;
+    clock_hard_factor: 8, 3, 12, 1;
+    clock_hard_max_percent: 70, 50, 85, 4;
     time_node_share_base: 230, 160, 320, 12;
     time_node_share_slope: 165, 80, 200, 10;
     time_unstable: 125, 100, 200, 8;

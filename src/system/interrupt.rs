@@ -1,7 +1,7 @@
 //! Ctrl-C, SIGTERM and a hang-up, as a request to finish.
 
 use std::convert::Infallible;
-use std::io;
+use std::io::{self, Write};
 use std::sync::{Arc, RwLock};
 use std::time::{Duration, Instant};
 
@@ -37,6 +37,13 @@ impl Interrupt {
         Self::install(|| true)
     }
 
+    /// Ends the process as Ctrl-C does. A shell abandons a loop only if the program died of that.
+    pub fn die() -> ! {
+        #[cfg(unix)]
+        signals::raise();
+        std::process::exit(Self::STATUS.into())
+    }
+
     /// One that never comes.
     pub fn never() -> Self {
         Self { request: crossbeam_channel::never(), busy: Arc::default() }
@@ -58,6 +65,11 @@ impl Interrupt {
         work()
     }
 
+    /// `writer`, made to fail once the request has come.
+    pub fn guard(&self, writer: impl Write) -> impl Write {
+        Interruptible(writer, self)
+    }
+
     fn install(mut is_final: impl FnMut() -> bool + Send + 'static) -> io::Result<Self> {
         let (sender, request) = crossbeam_channel::bounded(0);
         let this = Self { request, busy: Arc::default() };
@@ -66,12 +78,23 @@ impl Interrupt {
             drop(sender.take());
             if is_final() {
                 let _tidy = busy.write();
-                signals::die();
-                std::process::exit(Self::STATUS.into());
+                Self::die();
             }
         };
-        signals::keeping_ignored(|| ctrlc::set_handler(handler)).map_err(io::Error::other)?;
+        signals::handle(handler)?;
         Ok(this)
+    }
+}
+
+struct Interruptible<'a, W>(W, &'a Interrupt);
+
+impl<W: Write> Write for Interruptible<'_, W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.1.has_come() { Err(io::Error::other("interrupted")) } else { self.0.write(bytes) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
     }
 }
 
@@ -88,18 +111,17 @@ mod signals {
 
     /// ctrlc takes over even the signals that `nohup`, or a client that handles Ctrl-C itself,
     /// has switched off for us.
-    pub fn keeping_ignored<T>(install: impl FnOnce() -> T) -> T {
+    pub fn handle(handler: impl FnMut() + Send + 'static) -> std::io::Result<()> {
         let ignored: Vec<_> =
             [SIGHUP, SIGINT, SIGTERM].into_iter().filter(|&s| ignore(s)).collect();
-        let installed = install();
+        let installed = ctrlc::set_handler(handler).map_err(std::io::Error::other);
         for signal in ignored {
             ignore(signal);
         }
         installed
     }
 
-    /// A shell abandons a loop on Ctrl-C only if the program died of the signal.
-    pub fn die() {
+    pub fn raise() {
         // SAFETY: the default action runs no code of ours.
         unsafe {
             libc::signal(SIGINT, SIG_DFL);
@@ -108,11 +130,33 @@ mod signals {
     }
 }
 
-#[cfg(not(unix))]
+/// Windows ends the process as soon as the handler of a closing console returns, which ctrlc's
+/// does at once. This one waits, and so leaves the program the five seconds that Windows allows.
+#[cfg(windows)]
+#[allow(unsafe_code)]
 mod signals {
-    pub fn keeping_ignored<T>(install: impl FnOnce() -> T) -> T {
-        install()
+    use std::io;
+    use std::sync::{Mutex, OnceLock};
+
+    use windows_sys::Win32::System::Console::{CTRL_CLOSE_EVENT, SetConsoleCtrlHandler};
+
+    static HANDLER: OnceLock<Mutex<Box<dyn FnMut() + Send>>> = OnceLock::new();
+
+    /// Windows calls it on a thread of its own.
+    extern "system" fn on_event(event: u32) -> i32 {
+        if let Some(Ok(mut handler)) = HANDLER.get().map(Mutex::lock) {
+            handler();
+        }
+        if event >= CTRL_CLOSE_EVENT {
+            std::thread::sleep(std::time::Duration::MAX);
+        }
+        1
     }
 
-    pub fn die() {}
+    pub fn handle(handler: impl FnMut() + Send + 'static) -> io::Result<()> {
+        HANDLER.get_or_init(|| Mutex::new(Box::new(handler)));
+        // SAFETY: `on_event` has the signature that Windows expects, and lives as long as we do.
+        let is_set = unsafe { SetConsoleCtrlHandler(Some(on_event), 1) } != 0;
+        if is_set { Ok(()) } else { Err(io::Error::last_os_error()) }
+    }
 }

@@ -17,6 +17,11 @@ pub fn can_map(bytes: usize) -> bool {
     bytes.checked_add(SPARE_BYTES).is_some_and(|bytes| MmapMut::map_anon(bytes).is_ok())
 }
 
+/// Whether `bytes` more can be had. An allocation that fails aborts the process, so ask first.
+pub fn has_room(bytes: usize) -> bool {
+    can_fill(bytes) && can_map(bytes)
+}
+
 /// The least that the machine, a container and our own control group have left, if they say.
 fn available_bytes() -> Option<u64> {
     let mut system = System::new();

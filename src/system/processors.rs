@@ -13,15 +13,13 @@ pub fn join_group(number: usize) {
     let _ = number;
 }
 
-/// Fills half of every group before the rest of any, as two processors usually share a core.
-/// It starts at `home`, the group that Windows chose, so that several engines do not crowd one.
+/// Fills `home`, the group that Windows or the user chose, before any other. An affinity for one
+/// whole group cannot be told from none, so only threads that would not fit may leave.
 #[cfg(any(windows, test))]
 fn group_of(number: usize, sizes: &[usize], home: usize) -> usize {
-    let halves = [1, 0].into_iter().flat_map(|round_up| {
-        let groups = (home..sizes.len()).chain(0..home);
-        groups.flat_map(move |group| std::iter::repeat_n(group, (sizes[group] + round_up) / 2))
-    });
-    halves.cycle().nth(number).unwrap_or(home)
+    let groups = (home..sizes.len()).chain(0..home);
+    let places = groups.flat_map(|group| std::iter::repeat_n(group, sizes[group]));
+    places.cycle().nth(number).unwrap_or(home)
 }
 
 #[cfg(windows)]
@@ -70,9 +68,9 @@ mod tests {
     }
 
     #[test]
-    fn threads_reach_every_group_and_crowd_none() {
+    fn threads_leave_their_group_only_when_it_is_full() {
         assert_eq!(load(8, &[64, 64], 1), [0, 8]);
-        assert_eq!(load(64, &[64, 64], 1), [32, 32]);
+        assert_eq!(load(64, &[64, 64], 1), [0, 64]);
         assert_eq!(load(100, &[64, 64], 0), [64, 36]);
         assert_eq!(load(136, &[64, 7, 64, 1], 2), [64, 7, 64, 1]);
         assert_eq!(load(144, &[64, 8], 0), [128, 16]);

@@ -20,13 +20,12 @@ pub struct Scan {
 }
 
 impl Scan {
-    /// Reads a list of folders written like the system's `PATH`.
-    pub fn new(folders: &str) -> Scan {
+    pub fn new(folders: &[PathBuf]) -> Scan {
         let tables = Tables::with_filesystem(Arc::new(MappedFiles::default()));
         let mut scan = Scan { tables, files: Vec::new(), warnings: Vec::new() };
         let mut damaged = Vec::new();
-        for folder in split_folders(folders) {
-            match table_files(&folder) {
+        for folder in folders {
+            match table_files(folder) {
                 Ok(files) if files.is_empty() => {
                     scan.warnings.push(format!("no Syzygy tables in {}", folder.display()));
                 }
@@ -69,7 +68,8 @@ impl Scan {
     }
 }
 
-fn split_folders(list: &str) -> Vec<PathBuf> {
+/// Reads a list of folders written like the system's `PATH`.
+pub fn split_folders(list: &str) -> Vec<PathBuf> {
     // A folder's own name may hold the separator.
     if Path::new(list).is_dir() {
         return vec![list.into()];
@@ -142,7 +142,7 @@ mod tests {
     }
 
     fn scan(folder: &tempfile::TempDir) -> Scan {
-        Scan::new(folder.path().to_str().unwrap())
+        Scan::new(&split_folders(folder.path().to_str().unwrap()))
     }
 
     #[test]
@@ -160,7 +160,8 @@ mod tests {
         let (first, second) = (folder_with(&names[..4]), folder_with(&names[4..]));
         let separator = if cfg!(windows) { ';' } else { ':' };
         let (first, second) = (first.path().display(), second.path().display());
-        let scan = Scan::new(&format!("{first}{separator} \"{second}\"{separator}"));
+        let scan =
+            Scan::new(&split_folders(&format!("{first}{separator} \"{second}\"{separator}")));
         assert_eq!((scan.files.len(), scan.warnings), (10, vec![]));
     }
 
@@ -189,9 +190,9 @@ mod tests {
         let folder = folder_with(&[]);
         for path in [folder.path().to_owned(), folder.path().join("absent")] {
             let path = path.to_str().unwrap();
-            let warnings = Scan::new(path).warnings;
+            let warnings = Scan::new(&split_folders(path)).warnings;
             assert!(matches!(&warnings[..], [line] if line.contains(path)), "{warnings:?}");
         }
-        assert!(Scan::new("").warnings.is_empty());
+        assert!(Scan::new(&split_folders("")).warnings.is_empty());
     }
 }

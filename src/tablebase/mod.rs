@@ -12,6 +12,7 @@ mod rounding;
 #[cfg(test)]
 mod tests;
 
+pub use files::split_folders;
 pub use probe::Tablebase;
 pub use root::RankedMove;
 pub use shakmaty_syzygy::Wdl;

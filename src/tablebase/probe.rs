@@ -29,9 +29,8 @@ struct Warnings {
 }
 
 impl Tablebase {
-    /// Finds the tables in `folders`, separated by `;` on Windows and by `:` elsewhere.
-    /// A file is not mapped until it is needed.
-    pub fn open(folders: &str) -> Tablebase {
+    /// Finds the tables in `folders`. A file is not mapped until it is needed.
+    pub fn open(folders: &[PathBuf]) -> Tablebase {
         let Scan { tables, files, warnings } = Scan::new(folders);
         let warnings = Mutex::new(Warnings { unread: warnings, ..Warnings::default() });
         let cache = if files.is_empty() { WdlCache::default() } else { WdlCache::new() };

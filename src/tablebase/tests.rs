@@ -14,7 +14,7 @@ fn folder() -> PathBuf {
 }
 
 fn tablebase() -> Tablebase {
-    let tablebase = Tablebase::open(folder().to_str().unwrap());
+    let tablebase = Tablebase::open(&[folder()]);
     assert_eq!((tablebase.file_count(), tablebase.take_warnings()), (70, vec![]));
     tablebase
 }
@@ -113,7 +113,7 @@ fn changed_bytes_never_cause_a_panic() {
             bytes[rng.usize(..reach)] = rng.u8(..);
             fs::write(copy.path().join(name), bytes).unwrap();
         }
-        let tablebase = Tablebase::open(copy.path().to_str().unwrap());
+        let tablebase = Tablebase::open(&[copy.path().into()]);
         tablebase.take_warnings();
         tablebase.rank_root(
             &with_counter(&scatter(pieces, &mut rng), rng.u32(..100)),
@@ -131,7 +131,7 @@ fn a_file_of_zeros_is_named_once_at_its_first_probe() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("KRvK.rtbw");
     fs::write(&file, [0; 208]).unwrap();
-    let tablebase = Tablebase::open(folder.path().to_str().unwrap());
+    let tablebase = Tablebase::open(&[folder.path().into()]);
     tablebase.take_warnings();
 
     let board = board("8/8/8/4k3/8/8/8/R3K3 w - - 0 1");

@@ -4,20 +4,10 @@ use std::time::Duration;
 
 use crate::engine::{Clock, Limits};
 
-const KEYWORDS: [&str; 12] = [
-    "depth",
-    "nodes",
-    "mate",
-    "movetime",
-    "wtime",
-    "btime",
-    "winc",
-    "binc",
-    "movestogo",
-    "searchmoves",
-    "infinite",
-    "ponder",
-];
+/// The words that a number follows.
+const LIMITS: [&str; 9] =
+    ["depth", "nodes", "mate", "movetime", "wtime", "btime", "winc", "binc", "movestogo"];
+const FLAGS: [&str; 3] = ["searchmoves", "infinite", "ponder"];
 
 /// A `go` command. Reading one cannot fail, because every `go` is owed a `bestmove`.
 #[derive(Debug, Default, PartialEq)]
@@ -39,8 +29,9 @@ impl Go {
         let mut go = Self::default();
         let mut unknown = None;
         let mut words = text.split_whitespace().peekable();
+        let is_value = |word: &&str| !LIMITS.contains(word) && !FLAGS.contains(word);
         while let Some(word) = words.next() {
-            let mut values = std::iter::from_fn(|| words.next_if(|word| !KEYWORDS.contains(word)));
+            let mut values = std::iter::from_fn(|| words.next_if(is_value));
             match word {
                 "infinite" => go.limits.infinite = true,
                 "ponder" => go.limits.ponder = true,
@@ -50,7 +41,7 @@ impl Go {
                         .search_moves
                         .extend(values.filter(|&v| v != "0000").map(String::from));
                 }
-                _ if KEYWORDS.contains(&word) => go.set(word, values.next()),
+                _ if LIMITS.contains(&word) => go.set(word, values.next()),
                 _ => unknown = unknown.or(Some(word)),
             }
         }

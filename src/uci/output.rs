@@ -5,17 +5,15 @@ use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 
-use super::outbox::Outbox;
 use crate::engine::EngineError;
-use crate::engine::option::Applied;
-use crate::system::files;
+use crate::system::{StdoutQueue, files};
 
 /// Errors quote the client's words, which may be of any length.
 const LONGEST_WORD: usize = 300;
 const MOST_WORDS: usize = 100;
 
 pub struct Output {
-    pub client: Outbox,
+    pub client: StdoutQueue,
     log: Option<File>,
     pub show_wdl: bool,
     /// Whether any error has been reported.
@@ -23,7 +21,7 @@ pub struct Output {
 }
 
 impl Output {
-    pub fn new(client: Outbox) -> Self {
+    pub fn new(client: StdoutQueue) -> Self {
         Self { client, log: None, show_wdl: false, complained: false }
     }
 
@@ -38,12 +36,7 @@ impl Output {
         self.say(format_args!("info string error: {}", one_line(&cause.to_string())));
     }
 
-    /// Notes a line from the client in the log.
-    pub fn heard(&mut self, line: &str) {
-        self.log(">>", line);
-    }
-
-    fn log(&mut self, direction: &str, line: &str) {
+    pub fn log(&mut self, direction: &str, line: &str) {
         let Some(log) = &mut self.log else { return };
         if let Err(cause) = log.write_all(format!("{direction} {line}\n").as_bytes()) {
             self.log = None;
@@ -51,15 +44,9 @@ impl Output {
         }
     }
 
-    pub fn open_log(&mut self, path: &str) -> Applied {
-        self.log = match path {
-            "" => None,
-            _ => Some(
-                files::open_log(Path::new(path))
-                    .map_err(|cause| EngineError::at_path("Debug Log File", path, cause))?,
-            ),
-        };
-        Ok(Vec::new())
+    pub fn open_log(&mut self, file: Option<&Path>) -> Result<(), EngineError> {
+        let open = |path| files::open_log(path).map_err(EngineError::at("Debug Log File", path));
+        file.map(open).transpose().map(|log| self.log = log)
     }
 }
 

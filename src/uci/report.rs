@@ -1,11 +1,11 @@
 //! Events to text, at a pace that slow clients can read.
 
-use std::fmt::{self, Display};
+use std::fmt;
 use std::time::{Duration, Instant};
 
 use super::output::Output;
-use crate::engine::option::{OptionKind, Spec};
-use crate::engine::{Bound, Info, Limits, Line, Move, Outcome, Score};
+use crate::engine::{Bound, Info, Limits, Outcome, Score};
+use crate::rules::Move;
 
 /// Some GUIs need milliseconds for each line, and some hang on a burst of them.
 const PAUSE: Duration = Duration::from_millis(100);
@@ -20,7 +20,7 @@ pub struct Reporter {
     /// The last report printed.
     shown: Option<Info>,
     /// Clients throw away what they are told while pondering.
-    ponders: bool,
+    pub ponders: bool,
 }
 
 impl Reporter {
@@ -48,12 +48,11 @@ impl Reporter {
 
     /// Prints the move being searched, if it is the turn for a line.
     pub fn trying(&mut self, depth: u32, mv: Move, number: usize, output: &mut Output) {
-        if self.waiting.is_some() || Instant::now() < self.next_turn || output.client.is_backed_up()
-        {
-            return;
+        let now = Instant::now();
+        if self.waiting.is_none() && now >= self.next_turn && !output.client.is_backed_up() {
+            (self.next_turn, self.shown) = (now + PAUSE, None);
+            output.say(format_args!("info depth {depth} currmove {mv} currmovenumber {number}"));
         }
-        (self.next_turn, self.shown) = (Instant::now() + PAUSE, None);
-        output.say(format_args!("info depth {depth} currmove {mv} currmovenumber {number}"));
     }
 
     /// When to call [`Self::flush`], if a report is waiting.
@@ -71,9 +70,7 @@ impl Reporter {
     }
 
     fn repeats(&self, info: &Info) -> bool {
-        self.shown
-            .as_ref()
-            .is_some_and(|shown| shown.nodes == info.nodes && shown.lines == info.lines)
+        self.shown.as_ref().is_some_and(|it| it.nodes == info.nodes && it.lines == info.lines)
     }
 
     /// Prints the final lines, unless they are just what was printed last, and then the move.
@@ -93,19 +90,17 @@ pub const NO_MOVE: &str = "bestmove 0000";
 
 fn print(info: &Info, output: &mut Output) {
     let show_wdl = output.show_wdl;
-    for (rank, line) in (1..).zip(&info.lines) {
-        output.say(fmt::from_fn(|f| write_line(f, info, line, rank, show_wdl)));
+    for index in 0..info.lines.len() {
+        output.say(fmt::from_fn(|f| write_line(f, info, index, show_wdl)));
     }
 }
 
-fn write_line(
-    f: &mut fmt::Formatter<'_>,
-    info: &Info,
-    line: &Line,
-    rank: usize,
-    show_wdl: bool,
-) -> fmt::Result {
-    let score = score(line.score);
+fn write_line(f: &mut fmt::Formatter, info: &Info, index: usize, show_wdl: bool) -> fmt::Result {
+    let (line, rank) = (&info.lines[index], index + 1);
+    let score = match line.score {
+        Score::Cp(centipawns) => format!("cp {centipawns}"),
+        Score::Mate(moves) => format!("mate {moves}"),
+    };
     if line.pv.is_empty() {
         return write!(f, "info depth 0 score {score}");
     }
@@ -121,26 +116,4 @@ fn write_line(
     write!(f, " nodes {} nps {} hashfull {}", info.nodes, info.nps(), info.hashfull)?;
     write!(f, " tbhits {} time {} pv", info.tbhits, info.time.as_millis())?;
     line.pv.iter().try_for_each(|mv| write!(f, " {mv}"))
-}
-
-fn score(score: Score) -> String {
-    match score {
-        Score::Cp(centipawns) => format!("cp {centipawns}"),
-        Score::Mate(moves) => format!("mate {moves}"),
-    }
-}
-
-/// The `option` line that declares `spec`.
-pub fn declaration<T>(spec: &Spec<T>) -> impl Display {
-    let kind = match spec.kind {
-        OptionKind::Spin { default, min, max, .. } => spin(default, min, max),
-        OptionKind::Flag { default, .. } => format!("check default {default}"),
-        OptionKind::Text(_) => "string default <empty>".into(),
-        OptionKind::Button(_) => "button".into(),
-    };
-    format!("option name {} type {kind}", spec.name)
-}
-
-pub fn spin(default: i32, min: i32, max: i32) -> String {
-    format!("spin default {default} min {min} max {max}")
 }

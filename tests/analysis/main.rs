@@ -3,11 +3,15 @@
 mod causes;
 #[path = "../common/mod.rs"]
 mod common;
+mod encodings;
 mod files;
 mod mangled;
+#[cfg(target_os = "linux")]
+mod nothing_lost;
 mod page;
 mod player;
 mod public_data;
 mod review;
 mod solve;
 mod suite;
+mod verdicts;

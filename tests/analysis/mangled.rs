@@ -163,10 +163,14 @@ fn an_accepted_game_is_written_so_that_it_reads_back_the_same() {
         for entry in PgnReader::new(text).into_iter().flatten() {
             let Ok(PgnEntry::Game(_, record)) = entry else { continue };
             let written = record.to_string();
-            let again: Vec<_> = PgnReader::new(written.as_bytes()).unwrap().collect();
+            // A slip in a variation is kept as it was written, and so is warned of again.
+            let is_slip =
+                |it: &_| matches!(it, Ok(PgnEntry::Warning(it)) if it.contains("in a variation"));
+            let again = PgnReader::new(written.as_bytes()).unwrap();
+            let again: Vec<_> = again.filter(|entry| !is_slip(entry)).collect();
             assert!(
                 matches!(&again[..], [Ok(PgnEntry::Game(_, again))] if again.to_string() == written),
-                "{:?} was written as {written:?} and read as {again:#?}",
+                "{:?} was written as {written:?} and read as {again:?}",
                 String::from_utf8_lossy(text),
             );
             accepted = true;
@@ -178,10 +182,8 @@ fn an_accepted_game_is_written_so_that_it_reads_back_the_same() {
 #[test]
 fn damaged_games_can_be_reviewed_in_every_format() {
     let games = batch(PGNS, 40).join(&b"\n\n"[..]);
-    // As one file they would have no one encoding.
-    let games = String::from_utf8_lossy(&games);
     for format in ["pgn", "json", "html", "summary"] {
-        let ran = analyse(&["--format", format], [&b"1. e4 *\n\n"[..], games.as_bytes()].concat());
+        let ran = analyse(&["--format", format], [&b"1. e4 *\n\n"[..], &games].concat());
         assert!(
             ran.status == 1
                 && ran.stdout.contains(if format == "summary" { "Game 1" } else { "e4" }),

@@ -17,10 +17,12 @@ fn files(folder: &str) -> impl Iterator<Item = std::path::PathBuf> {
 
 fn records(bytes: &[u8]) -> Vec<PgnGame> {
     let record = |entry| match entry {
-        Ok(PgnEntry::Game(_, record)) => record,
+        Ok(PgnEntry::Game(_, record)) => Some(record),
+        Ok(PgnEntry::Text(_)) => None,
+        Ok(PgnEntry::Warning(guess)) if guess.contains("is read as windows-1252") => None,
         other => panic!("{other:?}"),
     };
-    PgnReader::new(bytes).unwrap().map(record).collect()
+    PgnReader::new(bytes).unwrap().filter_map(record).collect()
 }
 
 /// Lists where every move goes, variations included, as another crate reads them.

@@ -103,6 +103,18 @@ fn a_broken_game_is_reported_and_reviewed_as_far_as_it_goes() {
 }
 
 #[test]
+fn odd_clocks_are_read_and_a_slip_in_a_variation_stops_nothing() {
+    let game = "1. e4 {[%clk -0:00:01]} e5 {[%clk 0:00:58,6]} (1... c5 2. Nf4) \
+                2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7#";
+    let ran = analyse(&["--format", "json"], game);
+    let moves = &games(&ran)[0]["moves"];
+    let read =
+        json!([moves[0]["clock"], moves[1]["clock"], moves[5]["judgement"], moves[6]["san"]]);
+    assert_eq!((ran.status, read), (0, json!([0.0, 58.6, "blunder", "Qxf7#"])));
+    assert!(one_line(&analyse(&[], game).stdout).contains("(1... c5 2. Nf4)"));
+}
+
+#[test]
 fn the_format_follows_the_extension() {
     let folder = tempfile::tempdir().unwrap();
     for (name, start) in [

@@ -20,6 +20,7 @@ fn the_shortest_mate_comes_with_a_line_for_each_defence() {
     );
     assert_eq!(solution.lines().count(), 8);
     assert_eq!(solve(1, MORPHY), "no mate in 1\n");
+    assert!(solve(1, "1. f3 e5 2. g4").starts_with("mate in 1: Qh4#\n"));
 }
 
 #[test]

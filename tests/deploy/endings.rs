@@ -62,14 +62,15 @@ fn a_search_ends_on_a_whole_line_wherever_it_is_stopped() {
 }
 
 #[test]
-fn a_fortress_sinks_towards_a_draw_and_a_slow_win_does_not() {
-    let score = |fen| {
-        Uci::start().search(&format!("fen {fen} w - - 0 1"), "nodes 2000000").number("cp").unwrap()
+fn a_fortress_sinks_by_the_rules_and_a_slow_win_does_not() {
+    let score = |fen, plies: u32| {
+        let position = format!("fen {fen} w - - {plies} 90");
+        Uci::start().search(&position, "nodes 500000").number("cp").unwrap()
     };
-    for fen in ["4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/3BK3", "6k1/6p1/5r2/8/8/8/3Q4/6K1"] {
-        assert!((0..50).contains(&score(fen)), "{fen}");
-    }
-    assert!(score("7Q/2k5/4r3/8/8/8/8/6K1") > 150);
+    assert_eq!(score("4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/3BK3", 0), 0);
+    let [early, late, last] = [0, 70, 92].map(|plies| score("6k1/6p1/5r2/8/8/8/3Q4/6K1", plies));
+    assert!(early > late && late < 50 && last == 0, "{early}, {late}, {last}");
+    assert!(score("7Q/2k5/4r3/8/8/8/8/6K1", 0) > 150);
 }
 
 #[test]

@@ -60,7 +60,7 @@ fn stop_and_quit_are_heard_while_the_output_is_blocked() {
 }
 
 #[test]
-fn quit_ends_a_chore_whose_output_is_blocked() {
+fn quit_ends_a_tool_whose_output_is_blocked() {
     let mut engine = Unread::start(&[]);
     engine.fill_pipe();
     engine.send("genfens 1000000000 seed 1 book None\nquit");

@@ -126,13 +126,25 @@ fn each_thread_has_touched_its_memory_before_readyok() {
 }
 
 #[test]
+fn the_first_search_after_readyok_needs_no_new_memory() {
+    for (option, value) in [("Ponder", "true"), ("UCI_LimitStrength", "true")] {
+        let mut engine = Uci::start();
+        engine.set(option, value);
+        let before = figure(&engine, "status", "RssAnon");
+        engine.search("startpos", "depth 9");
+        let grown_kib = figure(&engine, "status", "RssAnon") - before;
+        assert!(before > 16 << 10 && grown_kib < 1000, "{option}: {before} and {grown_kib} KiB");
+    }
+}
+
+#[test]
 #[ignore = "needs the tables in JADOUBE_TEST_DATA"]
 fn neither_opening_nor_probing_a_table_reads_a_file() {
     let mut engine = Uci::start();
     engine.set("SyzygyPath", data("syzygy").display());
     let before = figure(&engine, "io", "syscr");
     for (fen, limits, hits) in [
-        ("8/1P3k2/8/8/8/5K2/2p5/8 w - - 0 1", "movetime 12", 10),
+        ("8/1P3k2/8/8/8/5K2/2p5/8 w - - 0 1", "depth 12", 10),
         ("8/5k2/3p4/8/8/2P2K2/1P6/8 w - - 0 1", "nodes 300000", 1000),
     ] {
         let reply = engine.search(&format!("fen {fen}"), limits);

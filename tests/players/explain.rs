@@ -162,6 +162,8 @@ fn moves_from_the_start_stand_for_a_fen() {
         assert_says(&explain(moves), &[facts]);
     }
     assert_says(&explain(&"Nf3 Nf6 Ng1 Ng8 ".repeat(2)), &["three times, so White may claim"]);
+    let once_more = explain("1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1");
+    assert_says(&once_more, &["Black may claim a draw by announcing Ng8"]);
 }
 
 #[test]
@@ -188,4 +190,16 @@ fn classic_draws_are_named_and_pawn_rules_are_left_to_pawn_endings() {
     }
     assert!(!explain("7k/8/8/7P/8/8/3B4/4K3 w").contains("wrong bishop"));
     assert!(!explain("7k/8/5NK1/4N3/8/8/8/8 w").contains("it is a draw"));
+}
+
+#[test]
+fn threats_come_first() {
+    let scholars = explain("e4 e5 Bc4 Nc6 Qh5");
+    let [threat, rights] =
+        ["White threatens mate in 1: Qxf7#.", "castle"].map(|it| scholars.find(it));
+    assert!(threat.is_some() && threat < rights, "{scholars}");
+    let noahs_ark =
+        "e4 e5 Nf3 Nc6 Bb5 a6 Ba4 d6 d4 b5 Bb3 Nxd4 Nxd4 exd4 Qxd4 c5 Qd5 Be6 Qc6 Bd7 Qd5 c4";
+    assert_says(&explain(noahs_ark), &["the bishop on b3: it is trapped"]);
+    assert!(!explain("startpos").contains("threatens"));
 }

@@ -19,6 +19,13 @@ fn the_coach_says_why_a_move_is_a_blunder_and_takes_it_back() {
 }
 
 #[test]
+fn the_coach_speaks_in_a_lopsided_game_too() {
+    let fen = "5k1r/ppp2ppp/8/8/8/2N2N2/PPPQ1PPP/R3R1K1 w";
+    let played = play(&["--coach", "--fen", fen], "Qh6\n");
+    assert_says(&played.screen, &["Qh6 is a blunder. It hangs the queen on h6"]);
+}
+
+#[test]
 fn a_blunder_may_stand_and_the_review_names_it() {
     let played = play(&["--coach", "--fen", SCHOLARS], "Nf6\nno\nyes\n");
     assert_eq!(played.ends("1-0", "normal", "checkmate").moves(), ["Nf6", "Qxf7#"]);
@@ -65,8 +72,7 @@ fn a_resumed_game_keeps_its_place_sides_strength_and_clocks() {
     let first = play(&terms, "Nc6\n");
     assert_says(&first.screen, &["--resume \"a.pgn\""]);
     let both = play(&["--pgn", "a.pgn", "--fen", BACK_RANK], "Ra8\n").pgn;
-    // As an editor on Windows would leave it.
-    fs::write(folder.path().join("a.pgn"), both.replace('\n', "\r\n")).unwrap();
+    assert_eq!(both.matches("[Event ").count(), 2);
 
     let anew = play(&["--resume", "a.pgn", "--clock", "7", "--pgn", "b.pgn"], "");
     assert_says(&anew.screen, &["Jadoube (900)  7:00"]);

@@ -6,6 +6,7 @@ mod dead;
 mod explain;
 mod lesson;
 mod play;
+mod resume;
 #[cfg(unix)]
 mod terminal;
 mod touch_move;

@@ -247,3 +247,13 @@ fn bad_arguments_stop_the_game_before_it_starts() {
         assert_says(&ran.stderr, &[cause]);
     }
 }
+
+#[test]
+fn a_first_position_is_taken_as_a_person_means_it() {
+    let short = play(&["--fen", "4k3/8/8/8/8/8/8/R3K1R1 w"], "fen\nO-O-O");
+    assert_says(&short.screen, &["R3K1R1 w Q - 0 1"]);
+    assert_eq!(short.moves()[0], "O-O-O");
+    play(&["--fen", "1. f3 e5 2. g4"], "Qh4").ends("0-1", "normal", "checkmate");
+    let late = play(&["--fen", "7k/8/8/8/8/8/8/KQ6 w - - 0 40"], "draw");
+    late.ends("1/2-1/2", "normal", "Draw by agreement");
+}

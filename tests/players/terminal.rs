@@ -19,6 +19,9 @@ use crate::play::{BACK_RANK, Played};
 /// How long a silence counts as a hang.
 const PATIENCE: Duration = Duration::from_secs(120);
 
+/// The line editor clears the line before it draws a prompt.
+const FIRST_PROMPT: &str = "\x1b[K1. ";
+
 struct Terminal {
     child: Child,
     keyboard: File,
@@ -41,12 +44,14 @@ fn open_pty() -> (File, OwnedFd) {
 }
 
 impl Terminal {
-    fn play(args: &[&str], no_color: &str) -> Self {
+    fn play(args: &[&str], environment: &[(&str, &str)]) -> Self {
         let (keyboard, tty) = open_pty();
         let folder = tempfile::tempdir().unwrap();
         let mut command = jadoube();
         command.args(["play", "--depth", "3", "--pgn", "game.pgn"]).args(args).current_dir(&folder);
-        command.envs([("TERM", "xterm-256color"), ("LC_ALL", "C.UTF-8"), ("NO_COLOR", no_color)]);
+        command.envs([("TERM", "xterm-256color"), ("LC_ALL", "C.UTF-8"), ("NO_COLOR", "")]);
+        command.env_remove("CLICOLOR").env_remove("CLICOLOR_FORCE").env("CI", "true");
+        command.envs(environment.iter().copied());
         command.stdin(tty.try_clone().unwrap()).stdout(tty.try_clone().unwrap()).stderr(tty);
         // SAFETY: these three calls are safe between fork and exec. They make the terminal the
         // program's own, with Ctrl-C working even if the tests were started with it ignored.
@@ -95,10 +100,10 @@ impl Drop for Terminal {
 
 #[test]
 fn a_game_is_played_to_mate_in_colour() {
-    let (played, status) = Terminal::play(&["--fen", "k7/8/2K5/8/8/8/8/7R w"], "")
-        .answer("\n1. ", "Kb7\n")
+    let (played, status) = Terminal::play(&["--fen", "k7/8/2K5/8/8/8/8/7R w"], &[])
+        .answer(FIRST_PROMPT, "Kb7\n")
         .answer("kings may not touch", "kb6\n")
-        .answer("\n2. ", "♖h8\n")
+        .answer("\x1b[K2. ", "♖h8\n")
         .answer("Review the game? (yes, no) ", "y\n")
         .finish();
     assert!(status.success());
@@ -108,16 +113,22 @@ fn a_game_is_played_to_mate_in_colour() {
 }
 
 #[test]
-fn no_color_gives_plain_text() {
-    let (played, _) = Terminal::play(&["--fen", BACK_RANK], "1").answer("\n1. ", "Ra8\n").finish();
-    assert!(played.ends("1-0", "normal", " 8 [R] .").screen.is_ascii());
-    assert!(!played.screen.contains('\x1b'));
+fn no_color_gives_no_colour_and_a_dumb_terminal_no_control_codes() {
+    let screen = |setting, prompt| {
+        let game = Terminal::play(&["--fen", BACK_RANK], &[setting]).answer(prompt, "Ra8\n");
+        game.finish().0.ends("1-0", "normal", " 8 [R] .").screen.clone()
+    };
+    let plain = screen(("NO_COLOR", "1"), FIRST_PROMPT);
+    let mut codes =
+        plain.split('\x1b').skip(1).map(|code| code.matches(char::is_alphabetic).next());
+    assert!(plain.is_ascii() && codes.all(|code| code != Some("m")), "{plain}");
+    assert!(!screen(("TERM", "dumb"), "\n1. ").contains('\x1b'));
 }
 
 #[test]
 fn ctrl_c_and_ctrl_d_lose_nothing() {
     for (key, signal) in [("\x03", Some(libc::SIGINT)), ("\x04", None)] {
-        let game = Terminal::play(&["--clock", "90+30"], "").answer("] 1. ", "e4\n");
+        let game = Terminal::play(&["--clock", "90+30"], &[]).answer("] 1. ", "e4\n");
         let (played, status) = game.answer("] 2. ", key).finish();
         assert_eq!(status.signal(), signal);
         assert_eq!(played.ends("*", "unterminated", "Jadoube plays").moves().len(), 2);
@@ -127,7 +138,7 @@ fn ctrl_c_and_ctrl_d_lose_nothing() {
 
 #[test]
 fn a_flag_falls_unprompted_and_loses_only_to_a_side_that_can_mate() {
-    let wait = |fen| Terminal::play(&["--clock", "0.002", "--fen", fen], "").finish().0;
+    let wait = |fen| Terminal::play(&["--clock", "0.002", "--fen", fen], &[]).finish().0;
     wait(BACK_RANK).ends("0-1", "time forfeit", "White has run out of time. Black wins.");
     wait("7k/8/8/8/8/8/8/KR6 w").ends("1/2-1/2", "time forfeit", "Black cannot mate");
     wait("2b1k1b1/8/3B4/1p1p1p1p/1P1P1P1P/8/8/4K3 w").ends(
@@ -136,4 +147,13 @@ fn a_flag_falls_unprompted_and_loses_only_to_a_side_that_can_mate() {
         "cannot mate",
     );
     wait("6nk/8/8/8/8/8/P7/K7 w").ends("0-1", "time forfeit", "Black wins");
+}
+
+#[test]
+fn the_prompt_has_editing_and_history() {
+    let (played, _) = Terminal::play(&["--fen", BACK_RANK], &[])
+        .answer(FIRST_PROMPT, "Rb8\n")
+        .answer(FIRST_PROMPT, "\x1b[A\x1b[D\x7fa\n")
+        .finish();
+    assert_eq!(played.moves(), ["Ra8#"]);
 }

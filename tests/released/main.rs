@@ -14,11 +14,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use jadoube::Engine;
 use jadoube::internal::board::Board;
 use jadoube::internal::cpu::SCALAR;
 use jadoube::internal::eval::{Evaluator, Network, Weights};
 use jadoube::internal::search::{Bound, SavedTable, TranspositionTable};
+use jadoube::{Engine, Game, Limits};
 use shakmaty::CastlingMode;
 use shakmaty::fen::Fen;
 use tempfile::NamedTempFile;
@@ -109,6 +109,32 @@ fn a_saved_table_of_version_1_keeps_its_entries() {
         assert_eq!((root.mv.to_uci(false), root.bound), ("d2d4".into(), Bound::Exact));
         assert_eq!((root.depth, root.score, root.eval), (7, 20, 39));
     }
+}
+
+#[test]
+fn a_search_resumes_from_a_saved_table_of_version_1_at_any_halfmove_clock() {
+    let unpacked = unpacked("hash-1.gz");
+    // Its keys have no clock in them, so it is also the table of these searches.
+    for clock in [0, 14, 40] {
+        let fen = format!("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - {clock} 30");
+        let mut engine = Engine::new().unwrap();
+        engine.set_option("HashFile", unpacked.path().to_str().unwrap()).unwrap();
+        engine.set_option("Load Hash", "").unwrap();
+        let info =
+            engine.search(&Game::from_fen(&fen, false).unwrap(), &Limits::new().depth(7)).info;
+        assert_eq!((info.nodes, info.lines[0].pv[0].to_string()), (0, "d2d4".into()), "{clock}");
+    }
+
+    let (table, start) = (TranspositionTable::new(1).unwrap(), Board::startpos());
+    SavedTable::open(unpacked.path()).unwrap().pour_into(&table, 0).unwrap();
+    let late = board("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 40 30");
+    let replies = |board: &Board| -> Vec<_> {
+        let after = |mv| table.probe(board.play(SCALAR, mv).tt_key()).map(|it| (it.mv, it.score));
+        board.legal_moves(SCALAR).into_iter().map(after).collect()
+    };
+    assert_ne!(replies(&late), replies(&start));
+    table.rekey(&late);
+    assert_eq!(replies(&late), replies(&start));
 }
 
 #[test]

@@ -48,11 +48,14 @@ fn a_bad_file_is_refused_and_the_table_stays() {
     let cold = nodes(&mut engine);
     engine.sync(&format!("{SAVE}\nucinewgame"));
     let sound = fs::read(&file).unwrap();
-    let mut flipped = sound.clone();
+    assert!(sound.starts_with(b"JDBHASH\n\x02\0"));
+    let (mut flipped, mut newer) = (sound.clone(), sound.clone());
+    newer[8] = 3;
     flipped[sound.len() - 100] ^= 1;
     for (bytes, cause) in [
         (&sound[..sound.len() / 2], "cut short"),
         (&flipped, "checksum"),
+        (&newer, "another hash format"),
         (b"1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 *", "not a hash file"),
         (b"", "not a hash file"),
     ] {

@@ -9,6 +9,10 @@ mod hash_file;
 mod input;
 #[cfg(feature = "lab")]
 mod lab;
+#[cfg(feature = "lab")]
+mod lab_import;
+#[cfg(feature = "lab")]
+mod lab_levels;
 mod library;
 mod protocol;
 mod strength;

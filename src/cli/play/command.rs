@@ -2,6 +2,7 @@
 
 use shakmaty::Square;
 
+use crate::cli::position::without_number;
 use crate::coach::play::Order;
 use crate::rules::words::excerpt;
 
@@ -65,12 +66,6 @@ impl<'a> Input<'a> {
 
 pub fn is_yes(line: &str) -> bool {
     matches!(&*line.trim().to_lowercase(), "y" | "yes")
-}
-
-/// Drops the `12.` or `12...` of a move copied from a book.
-pub fn without_number(text: &str) -> &str {
-    let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
-    if rest.starts_with(['.', '…']) { rest.trim_start_matches(['.', '…', ' ']) } else { text }
 }
 
 fn square(text: &str) -> Result<Square, String> {

@@ -3,7 +3,8 @@
 use shakmaty::Color;
 
 use super::command::{HELP, Input, TOUCH_HELP, is_yes};
-use super::screen::{Screen, Typed};
+use super::keyboard::{Keyboard, PromptResult};
+use super::screen::Screen;
 use crate::cli::{Error, Result, terminal};
 use crate::coach::play::{End, Lesson, Notice, Order, Terms, Waiting, face};
 use crate::coach::review::summary;
@@ -14,16 +15,22 @@ struct Dialogue {
     lesson: Lesson,
     terms: Terms,
     screen: Screen,
+    keyboard: Keyboard,
+    is_interrupted: bool,
 }
 
 /// Plays the game to its end. `is_named` says whether the player chose its file.
 pub fn run(lesson: Lesson, terms: Terms, is_named: bool) -> Result {
-    let mut dialogue = Dialogue { lesson, terms, screen: Screen::new(terms.player)? };
+    let (screen, keyboard) = (Screen::new(terms.player), Keyboard::new(Screen::is_terminal())?);
+    let mut dialogue = Dialogue { lesson, terms, screen, keyboard, is_interrupted: false };
     let played = dialogue.play();
     // It may be the output that failed, and the record must still be closed.
     dialogue.lesson.obey(Order::Quit)?;
     dialogue.tell()?;
     dialogue.conclude(played?, is_named)?;
+    if dialogue.is_interrupted {
+        return Err(Error::interrupted());
+    }
     if is_named && dialogue.lesson.sheet().is_stale() { Err(Error::reported()) } else { Ok(()) }
 }
 
@@ -57,10 +64,13 @@ impl Dialogue {
     }
 
     fn ask(&mut self, prompt: &str) -> Result {
-        let line = match self.screen.ask(prompt, self.lesson.deadline())? {
-            Typed::Line(line) => line,
-            Typed::EndOfInput => return Ok(self.lesson.obey(Order::Quit)?),
-            Typed::TooLate => {
+        let line = match self.keyboard.ask(prompt, self.lesson.deadline())? {
+            PromptResult::Line(line) => line,
+            end @ (PromptResult::EndOfInput | PromptResult::Interrupted) => {
+                self.is_interrupted = matches!(end, PromptResult::Interrupted);
+                return Ok(self.lesson.obey(Order::Quit)?);
+            }
+            PromptResult::TooLate => {
                 self.lesson.flag();
                 return Ok(());
             }
@@ -111,16 +121,19 @@ impl Dialogue {
             (true, true) => screen.print(format_args!("To go on: --fen \"{}\"", game.fen()))?,
             (true, false) => {}
             (false, true) => {
-                screen.print(format_args!("Saved in {path}. To go on: --resume \"{path}\""))?
+                let flags = format!("--resume \"{path}\" --game {}", printable(sheet.id()));
+                screen.print(format_args!("Saved in {path}. To go on: {flags}"))?
             }
             (false, false) => screen.print(format_args!("Saved in {path}"))?,
         }
         // A script that did not ask for a lesson expects the end of the game to be the end.
         let may_ask = Screen::is_terminal() || self.terms.coached;
         if may_ask
+            && !self.is_interrupted
             && end != End::Unfinished
             && game.plies() >= 2
-            && let Typed::Line(answer) = screen.ask("Review the game? (yes, no) ", None)?
+            && let PromptResult::Line(answer) =
+                self.keyboard.ask("Review the game? (yes, no) ", None)?
             && is_yes(&answer)
         {
             screen.thinking()?;

@@ -2,19 +2,20 @@
 
 mod command;
 mod dialogue;
+mod keyboard;
 mod screen;
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use shakmaty::Color;
 
 use super::args::{EncodingArgs, EngineArgs, LimitArgs};
-use super::{Error, Result};
+use super::position::read_position;
+use super::{Error, Result, terminal};
 use crate::coach::play::{self, Archive, Lesson, Opponent, Scoresheet, Terms, TimeControl};
 use crate::formats::pgn::{PgnGame, PgnReader};
 use crate::rules::Game;
-pub use command::without_number;
+use crate::system::files::open_input;
 use screen::Screen;
 
 #[derive(clap::Args)]
@@ -28,7 +29,7 @@ pub struct PlayArgs {
     /// Minutes for each side, plus seconds added after each move [default: no clocks]
     #[arg(long, value_name = "5+3")]
     clock: Option<TimeControl>,
-    /// Start from this position
+    /// Start from this position: a FEN, or moves from the start
     #[arg(long)]
     fen: Option<String>,
     /// Play Chess960, from a random first position unless --fen gives one
@@ -43,6 +44,9 @@ pub struct PlayArgs {
     /// Go on with the last unfinished game of this PGN file, with its sides, strength and clocks
     #[arg(long, value_name = "FILE", conflicts_with_all = ["fen", "chess960"])]
     resume: Option<PathBuf>,
+    /// Go on with this game of that file instead: its GameId tag, or its number from 1
+    #[arg(long, value_name = "ID", requires = "resume")]
+    game: Option<String>,
     /// Add the game to this PGN file [default: that of --resume, or jadoube-<date>.pgn]
     #[arg(long, value_name = "OUT")]
     pgn: Option<PathBuf>,
@@ -62,9 +66,9 @@ enum Colour {
 }
 
 pub fn run(args: PlayArgs) -> Result {
-    let record = match &args.resume {
-        Some(path) => args.saved_game(path)?,
-        None => Scoresheet::blank(args.first_position()?),
+    let (record, source) = match &args.resume {
+        Some(path) => args.saved_game(path).map(|(record, source)| (record, Some(source)))?,
+        None => (Scoresheet::blank(&args.first_position()?), None),
     };
     let saved = Terms::of(&record);
     let player = match args.colour {
@@ -84,26 +88,22 @@ pub fn run(args: PlayArgs) -> Result {
         archive.probe(&record.to_string()).map_err(|error| Error::file(archive.path(), error))?;
     }
     let is_named = named.is_some();
-    let sheet = Scoresheet::new(record, terms, named.unwrap_or_else(Archive::of_today));
+    let sheet = Scoresheet::new(record, source, terms, named.unwrap_or_else(Archive::of_today));
     dialogue::run(Lesson::new(terms, opponent, sheet)?, terms, is_named)
 }
 
 impl PlayArgs {
     fn first_position(&self) -> Result<Game> {
-        Ok(match (self.fen.as_deref().map(str::trim), self.chess960) {
-            (None, true) => {
-                Game::from_fen(&play::random_chess960(&mut fastrand::Rng::new()), true)?
-            }
-            (None, false) => Game::new(),
-            (Some("startpos"), chess960) => Game::from_fen(&Game::new().fen(), chess960)?,
-            (Some(fen), true) => Game::from_fen(fen, true)?,
-            (Some(fen), false) => Game::from_fen_of_either_kind(fen)?,
-        })
+        let shuffled = self.chess960.then(|| play::random_chess960(&mut fastrand::Rng::new()));
+        let position = self.fen.as_deref().or(shuffled.as_deref());
+        read_position(position.unwrap_or("startpos"), self.chess960)
     }
 
-    fn saved_game(&self, path: &Path) -> Result<PgnGame> {
-        let file = File::open(path).map_err(|error| Error::file(path, error))?;
+    /// The game and its text.
+    fn saved_game(&self, path: &Path) -> Result<(PgnGame, String)> {
+        let file = open_input(path).map_err(|error| Error::file(path, error))?;
         let games = PgnReader::with_encoding(file, self.text.encoding).map_err(Into::into);
-        games.and_then(play::unfinished_game).map_err(|error| Error::file(path, error))
+        let find = |games| play::unfinished_game(games, self.game.as_deref(), terminal::warn);
+        games.and_then(find).map_err(|error| Error::file(path, error))
     }
 }

@@ -1,43 +1,26 @@
-//! The player's terminal, or a pair of pipes.
+//! What the player sees, on a terminal or through a pipe.
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
-use std::thread;
-use std::time::Instant;
 
-use crossbeam_channel::{Receiver, RecvTimeoutError};
 use shakmaty::{Bitboard, Color, Position};
 
 use crate::cli::diagram::Style;
 use crate::cli::prose;
 use crate::rules::Game;
-use crate::rules::words::excerpt;
-use crate::uci::input::{self, InputLine};
-
-/// What came of asking the player.
-pub enum Typed {
-    Line(String),
-    TooLate,
-    EndOfInput,
-}
 
 pub struct Screen {
     /// The side at the bottom of the board.
     pub view: Color,
     style: Style,
-    /// Read on a thread, so that a flag can fall while the player thinks.
-    input: Receiver<InputLine>,
 }
 
 impl Screen {
-    pub fn new(view: Color) -> io::Result<Self> {
-        let (sender, input) = crossbeam_channel::bounded(0);
-        let read = move || input::lines(io::stdin().lock()).try_for_each(|line| sender.send(line));
-        thread::Builder::new().name("input".into()).spawn(read)?;
-        Ok(Self { view, style: Style::detect(), input })
+    pub fn new(view: Color) -> Self {
+        Self { view, style: Style::detect() }
     }
 
-    /// Whether a person sits at it. What is typed then already appears in the output.
+    /// Whether a person sits at it.
     pub fn is_terminal() -> bool {
         io::stdin().is_terminal() && io::stdout().is_terminal()
     }
@@ -73,27 +56,5 @@ impl Screen {
         };
         let lines = self.style.draw(game.position(), self.view, marked).join("\n");
         self.print(format_args!("\n    {}\n{lines}\n    {}\n", label(!self.view), label(self.view)))
-    }
-
-    /// Shows `prompt` and waits for a line, until `deadline` at the latest.
-    pub fn ask(&self, prompt: &str, deadline: Option<Instant>) -> io::Result<Typed> {
-        write!(io::stdout(), "{prompt}")?;
-        io::stdout().flush()?;
-        let received = match deadline {
-            Some(deadline) => self.input.recv_deadline(deadline),
-            None => self.input.recv().map_err(RecvTimeoutError::from),
-        };
-        match &received {
-            Ok(_) if Self::is_terminal() => {}
-            Ok(line) => self.say(excerpt(&line.text))?,
-            Err(_) => self.say("")?,
-        }
-        Ok(match received {
-            _ if deadline.is_some_and(|deadline| Instant::now() >= deadline) => Typed::TooLate,
-            Ok(line) if line.too_long => Typed::Line(excerpt(&line.text)),
-            Ok(line) => Typed::Line(line.text),
-            Err(RecvTimeoutError::Timeout) => Typed::TooLate,
-            Err(RecvTimeoutError::Disconnected) => Typed::EndOfInput,
-        })
     }
 }

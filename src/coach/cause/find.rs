@@ -1,255 +1,249 @@
 //! Choosing the cause that the lines and the scores both bear out.
 
-use std::fmt;
-use std::iter::once;
-use std::ops::Range;
+use shakmaty::{Color, Position, Role};
 
-use shakmaty::{Chess, Color, Move, Position, Role};
-
-use super::kind::CauseKind;
-use super::material::{Continuation, Gain, best_capture, value};
-use super::tactic;
-use crate::coach::analyst::Opinion;
+use super::evidence::{Cause, Evidence};
+use super::kind::CauseKind::{self, *};
+use super::material::{Gain, HORIZON, value};
+use super::proof::{Threat, against_best_defence};
+use super::{positional, tactic};
+use crate::coach::analyst::{Analyst, ahead, share};
+use crate::coach::bitbase;
 use crate::coach::judge::Evaluation;
+use crate::engine::Limits;
 use crate::rules::words::role_name;
+use crate::rules::{DrawClaim, Game};
 
-/// A mate in more moves than this says less than a piece left hanging.
-const SHORT_MATE: usize = 5;
-/// The plies within which a capture still counts as prompt.
-const PROMPT: usize = 6;
-/// Each lost pawn explains no greater fall in the score than this, in centipawns.
+/// Each lost pawn explains no greater score, or fall in it, than this, in centipawns.
 const MOST_FOR_A_PAWN: i32 = 320;
+/// In more plies than this a deeper search often finds a defence, unless the piece is trapped.
+const LONGEST: usize = 8;
+/// From this score there are many ways to win, and a deeper search often prefers another.
+const ROUT: i32 = 1000;
+/// A smaller fall than this is too faint to bear out a combination.
+const SLIP: i32 = 100;
 /// The score must fall by this much for each pawn of material, or there was compensation.
-const LEAST_FOR_A_PAWN: i32 = 40;
+const LEAST_FOR_A_PAWN: i32 = 30;
 /// The score, in centipawns, from which a side is clearly winning.
 const WINNING: i32 = 200;
 
-/// Why a move is bad. It displays as what the move does: `allows mate in 2: Qg5+ Kh8 Qg7#`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Cause {
-    /// The type of error.
-    pub kind: CauseKind,
-    /// What the move does: `allows mate in 2`.
-    pub claim: String,
-    /// The moves that prove it: the start of the refutation or, for a miss, of the best line.
-    pub line: Vec<Move>,
-    san: Vec<String>,
-}
-
-impl fmt::Display for Cause {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let colon = if self.san.is_empty() { "" } else { ": " };
-        write!(f, "{}{colon}{}", self.claim, self.san.join(" "))
+impl Evidence {
+    /// Searches for what would make a cause false.
+    pub fn test(&mut self, analyst: &mut Analyst, limits: &Limits) {
+        let game = &self.played.game.clone();
+        if self.after.short_mate_by(!self.mover).is_some() && self.before.cp().is_some() {
+            let other = analyst.glance(&ahead(game, &self.best.moves[..1]), &share(limits, 2));
+            self.before = other.evaluation.mate().map_or(self.before, |_| other.evaluation);
+        } else if let Some(side) = self.gainer() {
+            let (line, score) = (self.line_for(side).clone(), self.prospects(side));
+            match against_best_defence(analyst, line, side, score, limits) {
+                None => self.is_disproved = true,
+                Some(line) if side == self.mover => self.best = line,
+                Some(line) => self.played = line,
+            }
+            let Some(gain) = self.played.gain(side).filter(|_| side != self.mover) else { return };
+            let mut works_in = |game: &Game| {
+                let is_reply = |mv| mv == self.played.moves[1];
+                let threat = Threat::search(analyst, game, is_reply, &share(limits, 8));
+                // Two lines seldom agree to the last pawn.
+                threat.and_then(|it| it.gain).is_some_and(|it| 3 * it.points >= 2 * gain.points)
+            };
+            // The better line may only put off the loss of a pawn.
+            self.is_disproved |= gain.points == 1 && works_in(&ahead(game, &self.best.moves[..1]));
+            let mut passed = game.clone();
+            self.was_threatened = passed.play_null().is_ok() && works_in(&passed);
+        }
     }
-}
 
-impl Cause {
-    /// What is wrong with playing `played` in `position`. `before` is the engine's opinion of that
-    /// position, and `after` of the one after the move.
-    pub fn find(position: &Chess, played: Move, before: &Opinion, after: &Opinion) -> Option<Self> {
-        let mover = position.turn();
-        let evidence = Evidence {
-            mover,
-            best: Continuation::new(position, before.line.iter().copied()),
-            played: Continuation::new(position, once(played).chain(after.line.iter().copied())),
-            before: before.evaluation,
-            after: after.evaluation,
+    /// The first cause that holds, from the gravest. Most are tried both ways: as what the move
+    /// allows, and as what it misses.
+    pub fn cause(&self) -> Option<Cause> {
+        let either = |find: fn(&Self, Color) -> Option<Cause>| {
+            find(self, !self.mover).or_else(|| find(self, self.mover))
         };
-        if *before.line.first()? == played || evidence.fall() <= 0 {
+        (self.fall() > 0).then_some(())?;
+        either(Self::draw)
+            .or_else(|| self.short_mate().filter(|cause| cause.kind == AllowsMate))
+            .or_else(|| self.material().filter(|cause| cause.kind == HangsPiece))
+            .or_else(|| self.short_mate())
+            .or_else(|| self.solved_ending().map(|it| self.promotion(!self.mover).unwrap_or(it)))
+            .or_else(|| either(Self::mate))
+            .or_else(|| self.material().filter(|cause| cause.kind != LosesMaterial))
+            .or_else(|| either(Self::promotion))
+            .or_else(|| self.material())
+            .or_else(|| positional::find(self))
+    }
+
+    /// A draw by rule that `side` forces.
+    fn draw(&self, side: Color) -> Option<Cause> {
+        let line = self.line_for(side);
+        let (game, plies) = (ahead(&line.game, &line.moves), line.moves.len());
+        let is_perpetual =
+            plies > 4 && (line.first_move_of(side)..plies).step_by(2).all(|it| line.is_check(it));
+        let (kind, what) = match (line.game.claimable_draw(), game.claimable_draw()) {
+            _ if self.prospects(side).abs() > 5 => return None,
+            (Some(claim), _) if side == self.mover => {
+                return Some(self.claim(MissesDraw, format!("plays on, where {claim} draws"), 0));
+            }
+            _ if line.end().is_stalemate() && plies == 1 && side != self.mover => {
+                return Some(self.claim(Stalemate, "stalemates".into(), 1));
+            }
+            _ if line.end().is_stalemate() => (Stalemate, "stalemate".into()),
+            (_, Some(claim @ DrawClaim::FiftyMoves)) => (FiftyMoves, format!("a draw by {claim}")),
+            (_, Some(_)) if is_perpetual => (Repetition, "perpetual check".into()),
+            (_, Some(claim)) if plies <= 14 => (Repetition, format!("a draw by {claim}")),
+            _ => return None,
+        };
+        let plies = if is_perpetual { plies.min(6) } else { plies };
+        Some(self.say(side, [(kind, "allows"), (MissesDraw, "misses")], &what, plies))
+    }
+
+    /// A short mate that comes far later in the other line, or never.
+    pub fn short_mate(&self) -> Option<Cause> {
+        let sides = [(!self.mover, self.after, self.before), (self.mover, self.before, self.after)];
+        sides.into_iter().find_map(|(side, evaluation, other)| {
+            let moves = evaluation.short_mate_by(side)?;
+            let is_near =
+                matches!(other, Evaluation::Mate(it, left) if it == side && left < 3 * moves);
+            self.mate(side).filter(|_| !is_near)
+        })
+    }
+
+    /// The mate by `side` that the score promises, if the line gets there.
+    fn mate(&self, side: Color) -> Option<Cause> {
+        let line = self.line_for(side);
+        let moves = (line.moves.len() - line.first_move_of(side)).div_ceil(2);
+        let promised = if side == self.mover { self.before } else { self.after };
+        let Evaluation::Mate(winner, promised) = promised else { return None };
+        // A line that was lengthened may not show the longest defence.
+        let what = if moves >= promised as usize {
+            format!("mate in {moves}")
+        } else {
+            "a forced mate".into()
+        };
+        let ways = [(AllowsMate, "allows"), (MissesMate, "misses")];
+        (winner == side && line.end().is_checkmate())
+            .then(|| self.say(side, ways, &what, line.moves.len()))
+    }
+
+    fn solved_ending(&self) -> Option<Cause> {
+        let [before, after] = [0, 1].map(|ply| bitbase::winner(&self.played.positions[ply]));
+        let word = |winner: Option<Color>| match winner {
+            None => "drawn",
+            Some(winner) if winner == self.mover => "won",
+            Some(_) => "lost",
+        };
+        let claim = format!("turns a {} ending into a {} one", word(before?), word(after?));
+        (before != after).then(|| self.claim(SpoilsEnding, claim, 1))
+    }
+
+    /// The side whose win of material tells the lines apart. A loss says more than a miss.
+    fn gainer(&self) -> Option<Color> {
+        let (best, played) = (self.best.net(self.mover), self.played.net(self.mover));
+        let is_worse = best > played && self.fall() >= LEAST_FOR_A_PAWN * (best - played).min(5);
+        is_worse.then_some(self.mover ^ (-2 * played >= best))
+    }
+
+    /// Whether the move hangs a piece, and is no sacrifice with something to show for it.
+    pub fn gives_a_piece_away(&self) -> bool {
+        let is_lopsided = self.before.of(self.mover).abs() >= 3 * WINNING;
+        (is_lopsided || self.fall() >= WINNING)
+            && self.material().is_some_and(|it| it.kind == HangsPiece)
+    }
+
+    /// What the move loses or fails to win, if that explains both the difference in material
+    /// between the two lines and the fall in the score.
+    fn material(&self) -> Option<Cause> {
+        let side = self.gainer().filter(|_| !self.is_disproved)?;
+        let (line, other) = (self.line_for(side), self.line_for(!side));
+        let gain = line.direct_gain(side)?;
+        let spoils = line.spoils(side, gain.plies);
+        let difference = gain.points - other.net(side);
+        let board = line.positions[0].board();
+        let has_pieces = board.occupied() != board.kings() | board.pawns();
+        let first = line.moves[line.first_move_of(side)];
+        let is_at_once = first.is_capture() && !line.is_recapture(line.first_move_of(side) + 1);
+        let stake = self.fall().max(if is_at_once { 0 } else { self.prospects(side) });
+        // A pawn that is won later explains neither a collapse nor a mere slip.
+        let is_slip = !first.is_capture() && self.fall() < SLIP;
+        let is_trifle = spoils.is_only_pawns()
+            && has_pieces
+            && (is_slip || stake > MOST_FOR_A_PAWN * gain.points);
+        let goes_anyway =
+            (other.first_move_of(side)..other.moves.len()).step_by(2).take(6).any(|ply| {
+                let mv = other.moves[ply];
+                first.is_capture()
+                    && (mv.to(), mv.capture()) == (first.to(), first.capture())
+                    && !other.is_recapture(ply + 1)
+            });
+        let is_in_proportion = (gain.points..=6 * gain.points).contains(&(2 * difference));
+        let takes_a_piece = is_at_once && first.capture() != Some(Role::Pawn);
+        // A side that is being mated throws pieces away for time.
+        let is_explained = is_in_proportion && !is_trifle && !line.end().is_checkmate();
+        if goes_anyway || !(is_explained || (takes_a_piece && gain.points > 1)) {
             return None;
         }
-        evidence.stalemate().or_else(|| evidence.mate_or_material())
-    }
-
-    fn new(kind: CauseKind, claim: String, line: &Continuation, plies: Range<usize>) -> Self {
-        let san = plies.clone().map(|ply| line.san(ply)).collect();
-        Self { kind, claim, line: line.moves[plies].to_vec(), san }
-    }
-}
-
-struct Evidence {
-    mover: Color,
-    best: Continuation,
-    /// The move, and its refutation.
-    played: Continuation,
-    before: Evaluation,
-    after: Evaluation,
-}
-
-impl Evidence {
-    /// A score for the mover in centipawns, with a mate above all others.
-    fn score(&self, evaluation: Evaluation) -> i32 {
-        let white = match evaluation {
-            Evaluation::Cp(cp) => cp,
-            Evaluation::Mate(winner, _) => winner.fold_wb(30_000, -30_000),
-        };
-        self.mover.fold_wb(white, -white)
-    }
-
-    fn fall(&self) -> i32 {
-        self.score(self.before) - self.score(self.after)
-    }
-
-    /// The score for `side` in the line that favours it.
-    fn prospects(&self, side: Color) -> i32 {
-        if side == self.mover { self.score(self.before) } else { -self.score(self.after) }
-    }
-
-    fn stalemate(&self) -> Option<Cause> {
-        let plies = self.played.moves.len();
-        let claim = if plies == 1 { "stalemates" } else { "allows stalemate" };
-        (self.played.end().is_stalemate() && self.after == Evaluation::Cp(0))
-            .then(|| Cause::new(CauseKind::Stalemate, claim.into(), &self.played, 1..plies))
-    }
-
-    fn mate_or_material(&self) -> Option<Cause> {
-        let mates = |evaluation, side| matches!(evaluation, Evaluation::Mate(it, _) if it == side);
-        let mate = if mates(self.after, !self.mover) {
-            mate(CauseKind::AllowsMate, &self.played, self.after)
-        } else if mates(self.before, self.mover) {
-            mate(CauseKind::MissesMate, &self.best, self.before)
-        } else {
-            let lost = self.promotion(!self.mover).or_else(|| self.material());
-            return lost.or_else(|| self.promotion(self.mover));
-        };
-        if mate.as_ref().is_some_and(|mate| mate.line.len() < 2 * SHORT_MATE) {
-            return mate;
+        let tactic = tactic::find(line, side, gain);
+        let is_trapped = tactic.is_some_and(|(kind, _)| kind == TrappedPiece);
+        let is_prompt = line.won(side, gain.plies.min(LONGEST / 2)) >= gain.points - 1;
+        let is_late =
+            (gain.plies > LONGEST && !is_trapped) || (self.prospects(side) > ROUT && !is_prompt);
+        if is_late && !takes_a_piece {
+            return None;
         }
-        // A side that is being mated throws pieces away for time, so only a plain loss counts.
-        let gain = self.played.gain(!self.mover);
-        gain.and_then(|gain| self.hanging_piece(&self.played, gain)).or(mate)
+        if side != self.mover {
+            return Some(self.loss(gain, tactic));
+        }
+        let count = |role: Role, side| board.by_piece(role.of(side)).count();
+        let is_owed = line.moves[0].capture().is_some_and(|it| count(it, side) < count(it, !side));
+        let back = if is_owed && line.lead(side, 0) <= -gain.points { " back" } else { "" };
+        let how = tactic::how(tactic, "with");
+        let claim = format!("misses the chance to win{back} {}", spoils.describe(&how));
+        Some(self.claim(MissesMaterial, claim, gain.plies))
+    }
+
+    fn loss(&self, gain: Gain, tactic: Option<(CauseKind, &str)>) -> Cause {
+        let (line, reply) = (&self.played, self.played.moves[1]);
+        let spoils = line.spoils(!self.mover, gain.plies);
+        let exchange = line.end_of_exchange();
+        let at_once = line.won(!self.mover, exchange).min(gain.points);
+        // A pawn in return changes little, and for a queen neither does a piece.
+        let hung = reply.capture().filter(|&role| match role {
+            Role::Pawn => at_once >= 1 && spoils.is_only_pawns(),
+            _ => at_once >= value(role) - if role == Role::Queen { 3 } else { 1 },
+        });
+        let (kind, claim, plies) = match (hung, tactic) {
+            // A piece whose defender is pinned only seems to hang.
+            (Some(role), _) if tactic.is_none_or(|(kind, _)| kind != Pin) => {
+                let kind = if role == Role::Pawn { HangsPawn } else { HangsPiece };
+                (kind, format!("hangs the {} on {}", role_name(role), reply.to()), exchange)
+            }
+            (_, Some((kind, _))) => {
+                (kind, format!("loses {}", spoils.describe(&tactic::how(tactic, "to"))), gain.plies)
+            }
+            _ => {
+                let is_trade = reply.is_capture() && at_once > 0 && !spoils.is_only_pawns();
+                let kind = if is_trade { BadTrade } else { LosesMaterial };
+                (kind, format!("loses {}", spoils.describe("")), gain.plies)
+            }
+        };
+        if !self.was_threatened {
+            return self.claim(kind, claim, plies);
+        }
+        let kind =
+            if matches!(kind, HangsPawn | BadTrade | LosesMaterial) { IgnoredThreat } else { kind };
+        self.claim(kind, format!("ignores a threat, and {claim}"), plies)
     }
 
     /// A promotion by `side` that decides the game, and does not come in the other line.
     fn promotion(&self, side: Color) -> Option<Cause> {
-        let (line, other, kind, claim) = if side == self.mover {
-            (&self.best, &self.played, CauseKind::MissesMaterial, "misses the chance to promote")
-        } else {
-            (&self.played, &self.best, CauseKind::AllowsPromotion, "lets a pawn promote")
-        };
-        let (first, ply) = (line.first_move_of(side), line.promotion(side)?);
-        let survives = best_capture(&line.positions[ply + 1], Some(line.moves[ply].to())) == 0;
-        let is_main_gain = (first..=ply).step_by(2).all(|ply| line.won(side, ply) < 3);
-        let is_decisive = self.prospects(side) >= WINNING && self.fall() > MOST_FOR_A_PAWN;
-        (survives && is_main_gain && is_decisive && other.promotion(side).is_none())
-            .then(|| Cause::new(kind, claim.to_owned(), line, first..ply + 1))
-    }
-
-    /// The greater of what the move loses and what it fails to win.
-    fn material(&self) -> Option<Cause> {
-        let (best, played) = (self.best.net(self.mover), self.played.net(self.mover));
-        let difference = best - played;
-        if difference < 1 || self.fall() < LEAST_FOR_A_PAWN * difference.min(5) {
-            None
-        } else if self.is_wrong_capture() {
-            let rest = self.played.moves[1..].iter().copied();
-            self.loss(&Continuation::new(&self.played.positions[1], rest), difference)
-        } else if -played >= best {
-            self.loss(&self.played, difference)
-        } else {
-            self.miss(difference)
-        }
-    }
-
-    /// Whether the move safely takes what the best move takes. The loss then starts after it.
-    fn is_wrong_capture(&self) -> bool {
-        let (played, reply) = (self.played.moves[0], self.played.moves.get(1));
-        played.is_capture()
-            && self.best.moves[0].to() == played.to()
-            && reply.is_some_and(|reply| reply.to() != played.to())
-    }
-
-    fn loss(&self, line: &Continuation, difference: i32) -> Option<Cause> {
-        let opponent = !self.mover;
-        let gain = self.telling_gain(line, opponent, difference)?;
-        let tactic = tactic::find(line, opponent, gain);
-        // A piece whose defender is pinned only seems to hang.
-        let hanging = self.hanging_piece(line, gain).filter(|_| tactic != Some(CauseKind::Pin));
-        if hanging.is_some() {
-            return hanging;
-        }
-        let how = tactic.map_or(String::new(), |kind| format!(" to {}", tactic_name(kind)));
-        let claim = format!("loses {}", line.spoils(opponent, gain.plies).describe(&how));
-        let kind = tactic.unwrap_or(CauseKind::LosesMaterial);
-        Some(Cause::new(kind, claim, line, line.first_move_of(opponent)..gain.plies))
-    }
-
-    fn hanging_piece(&self, line: &Continuation, gain: Gain) -> Option<Cause> {
-        let (opponent, reply) = (!self.mover, line.first_move_of(!self.mover));
-        let capture = *line.moves.get(reply)?;
-        let role = capture.capture().filter(|&role| role != Role::Pawn)?;
-        let recapture = best_capture(&line.positions[reply + 1], Some(capture.to()));
-        let won = (line.won(opponent, reply + 1) - recapture).min(gain.points);
-        // A pawn in return changes little, and for a queen neither does a piece.
-        let enough = value(role) - if role == Role::Queen { 3 } else { 1 };
-        let exchange = line.moves[reply..].iter().take_while(|mv| mv.to() == capture.to()).count();
-        let plies =
-            (reply + exchange..=line.moves.len()).find(|&it| line.won(opponent, it) >= enough)?;
-        let claim = format!("hangs the {} on {}", role_name(role), capture.to());
-        (won >= enough).then(|| Cause::new(CauseKind::HangsPiece, claim, line, reply..plies))
-    }
-
-    fn miss(&self, difference: i32) -> Option<Cause> {
-        let (line, mover) = (&self.best, self.mover);
-        let gain = self.telling_gain(line, mover, difference)?;
-        let is_taken_anyway = |ply: usize| {
-            let [first, later] = [line.moves[0], self.played.moves[ply]];
-            first.is_capture()
-                && (later.to(), later.capture()) == (first.to(), first.capture())
-                && self.played.moves.get(ply + 1).is_none_or(|reply| reply.to() != later.to())
-        };
-        if (2..self.played.moves.len().min(PROMPT)).step_by(2).any(is_taken_anyway) {
-            return None;
-        }
-        let tactic = tactic::find(line, mover, gain);
-        let how = tactic.map_or(String::new(), |kind| format!(" with {}", tactic_name(kind)));
-        let count = |role: Role, side| line.positions[0].board().by_piece(role.of(side)).count();
-        let is_owed =
-            line.moves[0].capture().is_some_and(|it| count(it, mover) < count(it, !mover));
-        let back = if is_owed && line.lead(mover, 0) <= -gain.points { " back" } else { "" };
-        let spoils = line.spoils(mover, gain.plies).describe(&how);
-        let claim = format!("misses the chance to win{back} {spoils}");
-        Some(Cause::new(CauseKind::MissesMaterial, claim, line, 0..gain.plies))
-    }
-
-    /// What `side` gains in `line`, if that is won by force and captures, and explains both the
-    /// `difference` in material between the two lines and the fall in the score.
-    fn telling_gain(&self, line: &Continuation, side: Color, difference: i32) -> Option<Gain> {
-        let gain = line.gain(side)?;
-        let own_plies = (line.first_move_of(side)..gain.plies).step_by(2);
-        let last_capture = own_plies.clone().rfind(|&ply| line.moves[ply].is_capture())?;
-        let quiet_moves =
-            own_plies.filter(|&ply| ply < last_capture && !line.is_forcing(ply)).count();
-        let only_pawns = line.spoils(side, gain.plies).is_only_pawns();
-        if only_pawns && self.fall() > MOST_FOR_A_PAWN * gain.points {
-            return None;
-        }
-        // What falls after much manoeuvring is a symptom, or a sacrifice of the engine's choosing.
-        let is_direct = if only_pawns && gain.points == 1 {
-            quiet_moves <= 1 && gain.plies <= PROMPT
-        } else {
-            quiet_moves <= 1 || (quiet_moves == 2 && self.prospects(side) >= WINNING)
-        };
-        let is_in_proportion = 2 * difference >= gain.points && 2 * gain.points >= difference;
-        let promotes = line.moves[..gain.plies].iter().any(|mv| mv.is_promotion());
-        (is_direct && is_in_proportion && !promotes).then_some(gain)
-    }
-}
-
-/// The mate that `evaluation` promises, if `line` gets there.
-fn mate(kind: CauseKind, line: &Continuation, evaluation: Evaluation) -> Option<Cause> {
-    let plies = usize::from(!kind.is_miss())..line.moves.len();
-    let moves = plies.len().div_ceil(2);
-    let claim = format!("{} mate in {moves}", if kind.is_miss() { "misses" } else { "allows" });
-    (line.end().is_checkmate() && evaluation == Evaluation::Mate(!line.end().turn(), moves as u32))
-        .then(|| Cause::new(kind, claim, line, plies))
-}
-
-fn tactic_name(kind: CauseKind) -> &'static str {
-    match kind {
-        CauseKind::Fork => "a fork",
-        CauseKind::Pin => "a pin",
-        CauseKind::Skewer => "a skewer",
-        _ => "a discovered attack",
+        let (line, other) = (self.line_for(side), self.line_for(!side));
+        let ply =
+            line.promotion(side).filter(|&ply| ply < HORIZON && other.promotion(side).is_none())?;
+        let is_main_gain =
+            (0..=ply).all(|ply| line.won(side, ply.saturating_sub(1)).min(line.won(side, ply)) < 3);
+        let ways = [(AllowsPromotion, "lets a pawn"), (MissesMaterial, "misses the chance to")];
+        (is_main_gain && self.prospects(side) >= WINNING && !line.is_recapture(ply + 1))
+            .then(|| self.say(side, ways, "promote", ply + 1))
     }
 }

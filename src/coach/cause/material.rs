@@ -1,14 +1,19 @@
 //! What a line wins, once the captures are over.
 
-use shakmaty::{Chess, Color, Move, Position, Role, Square};
+use std::ops::Range;
 
+use shakmaty::{Bitboard, Chess, Color, Move, Position, Role, Square};
+
+use crate::coach::king::mate_threat;
 use crate::rules::words::{list, role_name};
-use crate::rules::{fits_move_list, san};
+use crate::rules::{Game, fits_move_list, san};
 
 /// Material that changes hands later than this is more the engine's guess than a consequence.
-const HORIZON: usize = 10;
+pub const HORIZON: usize = 14;
+/// The same for pawns: with a quiet move on the way, and with none.
+const PROMPT: [usize; 2] = [4, 6];
 /// For how many more plies a gain must last, as far as the line goes.
-const LASTS: usize = 6;
+const LASTS: usize = 8;
 
 /// The worth of a piece in pawns, as players count.
 pub fn value(role: Role) -> i32 {
@@ -40,10 +45,20 @@ pub fn best_capture(position: &Chess, square: Option<Square>) -> i32 {
     captures.into_iter().map(see).fold(0, i32::max)
 }
 
+/// The men on which the side to move can win so many `points` or more.
+pub fn loose_men(position: &Chess, points: i32) -> Bitboard {
+    position.them().into_iter().filter(|&it| best_capture(position, Some(it)) >= points).collect()
+}
+
 /// A line of legal moves, with its positions: `moves[i]` is played in `positions[i]`.
+#[derive(Clone)]
 pub struct Continuation {
+    /// The game from which it starts.
+    pub game: Game,
     pub positions: Vec<Chess>,
     pub moves: Vec<Move>,
+    /// What is captured before this ply is not counted as won.
+    pub counted_from: usize,
 }
 
 /// Material that one side wins and keeps.
@@ -56,22 +71,32 @@ pub struct Gain {
 }
 
 impl Continuation {
-    pub fn new(start: &Chess, moves: impl IntoIterator<Item = Move>) -> Self {
-        let moves: Vec<_> = moves.into_iter().collect();
-        let mut positions = vec![start.clone()];
-        for (ply, &mv) in moves.iter().enumerate() {
-            positions.push(positions[ply].clone());
-            positions[ply + 1].play_unchecked(mv);
+    /// The legal `moves`, as far as a draw by rule.
+    pub fn new(start: &Game, moves: &[Move]) -> Self {
+        let game = start.as_at(start.plies());
+        let mut end = game.clone();
+        for &mv in moves {
+            if end.push(mv).is_err() || end.claimable_draw().is_some() {
+                break;
+            }
         }
-        Self { positions, moves }
+        let positions = end.positions()[game.plies()..].to_vec();
+        Self { game, moves: moves[..positions.len() - 1].to_vec(), positions, counted_from: 0 }
+    }
+
+    /// The same line, with `moves` from `ply` on.
+    pub fn branch(&self, ply: usize, moves: &[Move]) -> Self {
+        let moves = [&self.moves[..ply], moves].concat();
+        Self { counted_from: self.counted_from, ..Self::new(&self.game, &moves) }
     }
 
     pub fn end(&self) -> &Chess {
         &self.positions[self.moves.len()]
     }
 
-    pub fn san(&self, ply: usize) -> String {
-        san(&self.positions[ply], self.moves[ply])
+    /// Some of the moves, in SAN.
+    pub fn spell(&self, plies: Range<usize>) -> String {
+        plies.map(|ply| san(&self.positions[ply], self.moves[ply])).collect::<Vec<_>>().join(" ")
     }
 
     /// The ply at which `side` first moves.
@@ -79,9 +104,39 @@ impl Continuation {
         usize::from(self.positions[0].turn() != side)
     }
 
+    pub fn is_check(&self, ply: usize) -> bool {
+        self.positions[ply + 1].is_check()
+    }
+
+    /// Whether there is a move at `ply`, and it takes the piece that has just moved.
+    pub fn is_recapture(&self, ply: usize) -> bool {
+        self.moves.get(ply).is_some_and(|mv| mv.is_capture() && mv.to() == self.moves[ply - 1].to())
+    }
+
+    /// The plies up to the reply to the first move, and the recaptures that follow it.
+    pub fn end_of_exchange(&self) -> usize {
+        (2..self.moves.len()).find(|&ply| !self.is_recapture(ply)).unwrap_or(self.moves.len())
+    }
+
+    /// Whether it ends an even trade of pieces.
+    pub fn is_trade(&self, ply: usize) -> bool {
+        let taken = |ply: usize| self.moves[ply].capture().map(value);
+        ply > 0
+            && self.is_recapture(ply)
+            && taken(ply) == taken(ply - 1)
+            && taken(ply) > Some(1)
+            && !self.moves[ply - 1].is_promotion()
+    }
+
     /// Whether the move at `ply` checks or captures.
     pub fn is_forcing(&self, ply: usize) -> bool {
-        self.moves[ply].is_capture() || self.positions[ply + 1].is_check()
+        self.moves[ply].is_capture() || self.is_check(ply)
+    }
+
+    /// The pieces that the side that moves at `ply` then threatens to win. None if it checks.
+    pub fn attacked_pieces(&self, ply: usize) -> Bitboard {
+        let passed = self.positions[ply + 1].clone().swap_turn();
+        passed.map_or(Bitboard::EMPTY, |passed| loose_men(&passed, 2))
     }
 
     /// The first ply at which `side` promotes.
@@ -98,7 +153,7 @@ impl Continuation {
 
     /// How much `side` has won in so many plies.
     pub fn won(&self, side: Color, plies: usize) -> i32 {
-        self.lead(side, plies) - self.lead(side, 0)
+        self.lead(side, plies) - self.lead(side, self.counted_from.min(plies))
     }
 
     /// What `side` is sure of at each point where the captures have stopped. The line may break
@@ -115,20 +170,63 @@ impl Continuation {
         calm.chain([(last, self.won(side, last) + pending)]).collect()
     }
 
+    /// What `side` is sure of where the captures last stop within so many plies, or first after.
+    pub fn kept(&self, side: Color, plies: usize) -> i32 {
+        let settled = self.settled(side);
+        settled.iter().rfind(|(ply, _)| *ply <= plies).unwrap_or(&settled[0]).1
+    }
+
     /// The most that `side` wins soon and keeps.
     pub fn gain(&self, side: Color) -> Option<Gain> {
         let settled = self.settled(side);
-        let mut best: Option<Gain> = None;
-        for &(plies, _) in settled.iter().filter(|&&(plies, _)| plies <= HORIZON) {
+        let lasting = |plies: usize| {
             let points = self.won(side, plies);
-            let mut later = settled.iter().filter(|(ply, _)| (plies..=plies + LASTS).contains(ply));
+            // Past the horizon a winner may give material back by choice.
+            let until = (plies + LASTS).min(HORIZON).max(plies + LASTS / 2);
+            let mut later = settled.iter().filter(|(ply, _)| (plies..=until).contains(ply));
             let lasts = later.all(|&(_, kept)| kept >= (points - 1).max(1));
-            // Only a far greater gain is worth a longer story.
-            if lasts && points >= best.map_or(1, |best| 2 * best.points + 1) {
-                best = Some(Gain { points, plies });
-            }
+            (lasts && points > 0 && plies <= HORIZON).then_some(Gain { points, plies })
+        };
+        // Only a far greater gain is worth a longer story.
+        let greater = |old: Gain, new: Gain| if new.points > 2 * old.points { new } else { old };
+        let best = settled.iter().filter_map(|&(plies, _)| lasting(plies)).reduce(greater);
+        // A piece that is taken at once is won, however the later captures go.
+        let at_once = || lasting(self.end_of_exchange()).filter(|gain| gain.points > 1);
+        best.or_else(at_once).map(|gain| self.without_later_trades(side, gain))
+    }
+
+    /// The gain, if it is won by force and captures. What falls after much manoeuvring is a symptom.
+    pub fn direct_gain(&self, side: Color) -> Option<Gain> {
+        let gain = self.gain(side)?;
+        let own_plies = (self.first_move_of(side)..gain.plies).step_by(2);
+        let last_capture = own_plies.clone().rfind(|&ply| self.moves[ply].is_capture())?;
+        let is_quiet = |&ply: &usize| {
+            ply < last_capture && !self.is_forcing(ply) && self.attacked_pieces(ply).is_empty()
+        };
+        let is_by_force = own_plies.clone().all(|ply| self.is_forcing(ply));
+        // A piece that is thrown in when nothing attacks it or its king is given up by choice.
+        let is_sacrifice = |&ply: &usize| {
+            let (mv, position) = (self.moves[ply], &self.positions[ply]);
+            ply > 0
+                && self.is_recapture(ply + 1)
+                && !self.moves[ply - 1].is_promotion()
+                && value(mv.role()) > 1 + mv.capture().map_or(0, value)
+                && position.clone().swap_turn().is_ok_and(|it| best_capture(&it, mv.from()) == 0)
+                && mate_threat(position).is_none()
+        };
+        if let Some(ply) = (self.first_move_of(!side)..gain.plies).step_by(2).find(is_sacrifice) {
+            return self
+                .branch(ply, &[])
+                .direct_gain(side)
+                .filter(|less| less.points < gain.points);
         }
-        best.map(|gain| self.without_later_trades(side, gain))
+        let spoils = self.spoils(side, gain.plies);
+        let promotes = |ply: usize| self.moves[ply].is_promotion() && !self.is_recapture(ply + 1);
+        let is_direct = own_plies.filter(is_quiet).count() <= 1
+            && (gain.plies <= PROMPT[usize::from(is_by_force)] || !spoils.is_only_pawns())
+            && spoils.given.iter().filter(|&&role| role != Role::Pawn).count() <= 1
+            && !(0..gain.plies).any(promotes);
+        is_direct.then_some(gain)
     }
 
     fn without_later_trades(&self, side: Color, gain: Gain) -> Gain {
@@ -150,11 +248,18 @@ impl Continuation {
 
     /// What `side` has taken and given in so many plies, leaving out even trades.
     pub fn spoils(&self, side: Color, plies: usize) -> Spoils {
-        let taken_by = |side| {
-            let plies = (0..plies).filter(|&ply| self.positions[ply].turn() == side);
-            plies.filter_map(|ply| self.moves[ply].capture()).collect::<Vec<_>>()
+        // A pawn that promotes and is taken at once is still a pawn.
+        let victim = |ply: usize| {
+            let is_new = ply > 0 && self.is_recapture(ply) && self.moves[ply - 1].is_promotion();
+            if is_new { Some(Role::Pawn) } else { self.moves[ply].capture() }
         };
-        let (mut taken, mut given) = (taken_by(side), taken_by(!side));
+        let (mut taken, mut given, mut ply) = (Vec::new(), Vec::new(), self.counted_from);
+        while ply < plies {
+            let is_even = ply + 1 < plies && self.is_trade(ply + 1);
+            let list = if self.positions[ply].turn() == side { &mut taken } else { &mut given };
+            list.extend(victim(ply).filter(|_| !is_even));
+            ply += 1 + usize::from(is_even);
+        }
         let pairings: [fn(Role, Role) -> bool; 2] = [|a, b| a == b, |a, b| value(a) == value(b)];
         for is_pair in pairings {
             given.retain(|&role| {
@@ -162,7 +267,10 @@ impl Continuation {
                 pair.map(|index| taken.remove(index)).is_none()
             });
         }
-        Spoils { taken, given }
+        // Beside a piece, a pawn more is neither sure nor worth a word.
+        let worth = |roles: &[Role]| roles.iter().copied().map(value).sum::<i32>();
+        let pieces: Vec<_> = taken.iter().copied().filter(|&role| role != Role::Pawn).collect();
+        Spoils { taken: if worth(&pieces) > worth(&given) { pieces } else { taken }, given }
     }
 }
 
@@ -173,9 +281,9 @@ pub struct Spoils {
 }
 
 impl Spoils {
-    /// Whether a piece of this worth is among those taken.
-    pub fn includes(&self, role: Role) -> bool {
-        self.taken.iter().any(|&taken| value(taken) == value(role))
+    /// Whether the most valuable of those taken is worth as much as `role`.
+    pub fn is_the_prize(&self, role: Role) -> bool {
+        self.taken.iter().copied().map(value).max() == Some(value(role))
     }
 
     pub fn is_only_pawns(&self) -> bool {
@@ -185,7 +293,9 @@ impl Spoils {
     /// `a rook{how} for two pawns`, or `the exchange{how}`.
     pub fn describe(&self, how: &str) -> String {
         match (&self.taken[..], &self.given[..]) {
-            ([Role::Rook], [Role::Knight | Role::Bishop]) => format!("the exchange{how}"),
+            ([Role::Rook], [Role::Knight | Role::Bishop]) if !how.starts_with(" that") => {
+                format!("the exchange{how}")
+            }
             (taken, []) => format!("{}{how}", count(taken)),
             (taken, given) if how.is_empty() => format!("{} for {}", count(taken), count(given)),
             (taken, given) => format!("{}{how}, for {}", count(taken), count(given)),

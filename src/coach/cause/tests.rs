@@ -1,6 +1,6 @@
 //! The lines are given, so that these tests hold for any network.
 
-use super::Cause;
+use super::Evidence;
 use crate::coach::analyst::Opinion;
 use crate::coach::judge::Evaluation::{self, Cp, Mate};
 use crate::rules::Game;
@@ -16,7 +16,7 @@ fn cause(fen: &str, best: (&str, Evaluation), played: (&str, Evaluation)) -> Str
     };
     let before = Opinion { evaluation: best.1, line: moves(best.0) };
     let mut after = Opinion { evaluation: played.1, line: moves(played.0) };
-    let cause = Cause::find(start.position(), after.line.remove(0), &before, &after);
+    let cause = Evidence::new(&start, after.line.remove(0), &before, &after).cause();
     cause.map_or("none".to_owned(), |cause| format!("{}: {cause}", cause.kind.name()))
 }
 
@@ -29,6 +29,8 @@ fn mates_need_a_line_that_ends_in_mate() {
     let allowed = |line| cause(fen, ("h3", Cp(0)), (line, Mate(Black, 2)));
     assert_eq!(allowed("Rb7 Ra1+ Rb1 Rxb1#"), "allows_mate: allows mate in 2: Ra1+ Rb1 Rxb1#");
     assert_eq!(allowed("Rb7 Ra1+"), "none");
+    let hurried = cause(fen, ("h3", Cp(0)), ("Rb7 Ra1+ Rb1 Rxb1#", Mate(Black, 3)));
+    assert_eq!(hurried, "allows_mate: allows a forced mate: Ra1+ Rb1 Rxb1#");
 }
 
 #[test]
@@ -39,7 +41,10 @@ fn a_piece_hangs_only_if_it_is_not_paid_for() {
     // The line breaks off before the recapture.
     assert_eq!(cause(fen, ("Ne2 Kd7", Cp(0)), ("Kd2 Nxc3", Cp(-200))), "none");
     // The score says that the sacrifice is nearly sound.
-    assert_eq!(cause(fen, ("Ne2 Kd7", Cp(0)), ("Nd5 exd5 Kd2", Cp(-60))), "none");
+    assert_eq!(
+        cause(fen, ("Ne2 Kd7", Cp(0)), ("Nd5 exd5 Kd2", Cp(-60))),
+        "unsound_sacrifice: gives up the knight for too little: exd5"
+    );
 }
 
 #[test]
@@ -52,7 +57,7 @@ fn a_loss_that_the_best_line_suffers_too_is_no_cause() {
 fn lost_pawns_do_not_explain_a_collapse() {
     let fen = "r3k3/8/8/8/7K/8/PP6/6N1 w";
     let falling_to = |cp| cause(fen, ("a3 Kd7", Cp(-100)), ("Nf3 Rxa2 Kg4 Rxb2 Kg5 Kd7", Cp(cp)));
-    assert_eq!(falling_to(-500), "loses_material: loses two pawns: Rxa2 Kg4 Rxb2");
+    assert_eq!(falling_to(-500), "hangs_pawn: hangs the pawn on a2: Rxa2");
     assert_eq!(falling_to(-1400), "none");
 }
 
@@ -92,8 +97,6 @@ fn each_tactic_is_named_when_the_line_cashes_it_in() {
     ] {
         assert_eq!(cause(fen, (best, Cp(-200)), (played, Cp(300))), expected);
     }
-    let fen = "r3k3/7p/8/3N4/8/8/8/4K3 b";
-    assert_eq!(cause(fen, ("Kd7", Cp(-200)), ("h6 Nc7+ Kd7 Nb5", Cp(300))), "none");
 }
 
 #[test]
@@ -122,4 +125,75 @@ fn promotion_and_stalemate() {
     assert_eq!(race, "allows_promotion: lets a pawn promote: a3 Kd2 a2 Kc2 a1=Q");
     let fen = "7k/8/5K2/8/8/8/8/6Q1 w";
     assert_eq!(cause(fen, ("Qg7#", Mate(White, 1)), ("Qg6", Cp(0))), "stalemate: stalemates");
+}
+
+#[test]
+fn a_defender_is_removed_and_a_piece_is_trapped() {
+    let fen = "6k1/6pp/5n2/3b2B1/8/8/8/3R2K1 b";
+    assert_eq!(
+        cause(fen, ("Bf7", Cp(0)), ("h5 Bxf6 gxf6 Rxd5 Kf7", Cp(400))),
+        "removed_defender: loses a bishop to the removal of a defender: Bxf6 gxf6 Rxd5"
+    );
+    let fen = "2k5/ppp5/8/8/8/4B3/8/4K3 w";
+    assert_eq!(
+        cause(fen, ("Kd2", Cp(0)), ("Bxa7 b6 Kd2 Kb7 Bxb6 Kxb6 Kd3", Cp(-300))),
+        "trapped_piece: loses a bishop that gets trapped, for a pawn: b6 Kd2 Kb7 Bxb6 Kxb6"
+    );
+}
+
+#[test]
+fn a_piece_that_is_given_up_by_choice_is_not_counted() {
+    let fen = "r3k3/8/8/8/8/8/P7/2B1K3 w";
+    let chosen = cause(fen, ("a3 Kd7", Cp(-100)), ("Kd1 Rxa2 Bb2 Rxb2 Kc1", Cp(-400)));
+    assert_eq!(chosen, "hangs_pawn: hangs the pawn on a2: Rxa2");
+}
+
+#[test]
+fn an_even_trade_can_be_the_error() {
+    let fen = "6k1/pp4pp/8/3n4/8/2N5/PP3PPP/4R1K1 b";
+    let traded = cause(fen, ("Nf6", Cp(0)), ("Nxc3 bxc3 Kf7", Cp(200)));
+    assert_eq!(traded, "bad_trade: trades a knight at the wrong time: bxc3");
+    let fen = "r3k2r/p5bp/1qpp1np1/5b2/3Pp3/1Q3N2/PP1N1PPP/R1B1R1K1 w";
+    let either_way =
+        cause(fen, ("Nxe4 Qxb3 Nxf6+ Kf7 axb3 Bxf6 Bf4", Cp(98)), ("Nh4 Qxb3 axb3 Kd7", Cp(-75)));
+    assert!(!either_way.contains("queens"), "{either_way}");
+    let fen = "3r2k1/1p3p2/8/8/8/8/PP3P2/3RK3 b";
+    let ending = cause(fen, ("Ra8", Cp(50)), ("Rxd1+ Kxd1 Kf8", Cp(400)));
+    assert_eq!(ending, "bad_trade: allows a trade into a worse pawn ending: Kxd1");
+}
+
+#[test]
+fn a_fork_that_wins_nothing_is_named_only_if_the_best_line_lacks_it() {
+    let fen = "r3k3/7p/8/3N4/8/8/8/4K3 b";
+    let forked = |best| cause(fen, (best, Cp(-200)), ("h6 Nc7+ Kd7 Nb5", Cp(300)));
+    assert_eq!(
+        forked("Kd7"),
+        "allows_threat: allows a fork of the rook on a8 and the king on e8: Nc7+"
+    );
+    assert_eq!(forked("h5 Nc7+ Kd7 Nb5"), "none");
+}
+
+#[test]
+fn a_quiet_error_is_told_by_what_the_best_move_does() {
+    let fen = "rnbqkbnr/pp2pppp/2p5/3p4/3P4/4P3/PPP2PPP/RNBQKBNR w KQkq";
+    let instead = |best, played| cause(fen, (best, Cp(50)), (played, Cp(-80)));
+    assert_eq!(
+        instead("Nf3 Nf6", "h4 Nf6"),
+        "misses_development: misses the chance to develop the knight: Nf3"
+    );
+    assert_eq!(instead("Nf3 Nf6", "h4 Nf6 Nf3"), "none");
+    assert_eq!(
+        instead("c4 Nf6", "h4 Nf6"),
+        "misses_pawn_break: misses the chance to make a pawn break against d5: c4"
+    );
+    let fen = "r5k1/pp3ppp/8/8/8/8/PP3PPP/3R2K1 w";
+    assert_eq!(
+        cause(fen, ("Rd7 Rb8", Cp(120)), ("h3 Kf8", Cp(0))),
+        "misses_invasion: misses the chance to bring the rook in to d7: Rd7"
+    );
+    let fen = "6k1/1p3pp1/7p/8/8/r7/5PPP/3R2K1 w";
+    assert_eq!(
+        cause(fen, ("g3 b5", Cp(-50)), ("Rd8+ Kh7", Cp(-200))),
+        "idle_check: gives a check that is easily met: Kh7"
+    );
 }

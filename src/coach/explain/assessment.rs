@@ -4,7 +4,7 @@ use shakmaty::{Color, Move, Position};
 
 use super::classics::ClassicDraw;
 use super::kpk::Kpk;
-use super::pawns::result;
+use crate::coach::bitbase::{self, keeps_result};
 use crate::coach::purpose::spell;
 use crate::engine::{Engine, Limits, Score};
 use crate::rules::Game;
@@ -31,11 +31,10 @@ impl Assessment {
         warnings: &mut Vec<String>,
     ) -> Self {
         let position = game.position();
-        if let Some(kpk) = Kpk::of(position) {
+        if bitbase::winner(position).is_some() {
             // The advice must not contradict the exact result that is printed beside it.
-            let sound =
-                position.legal_moves().into_iter().filter(|&m| kpk.keeps_result(position, m));
-            limits = limits.search_moves(sound.map(|m| game.uci(m)));
+            let sound = position.legal_moves().into_iter().filter(|&m| keeps_result(position, m));
+            limits = limits.root_moves(sound.map(|m| game.typed(m)));
         }
         let mut outcome = engine.search(game, &limits);
         warnings.append(&mut outcome.warnings);
@@ -70,16 +69,20 @@ impl Assessment {
     /// The verdict, the best move and the play to expect.
     pub fn lines(&self, game: &Game, is_known_draw: bool) -> Vec<String> {
         let kpk = Kpk::of(game.position());
-        let verdict = match (self.score, kpk) {
-            _ if is_known_draw => "with best play it is a draw".into(),
+        let known = bitbase::winner(game.position());
+        let has_time = kpk.is_some() || game.position().halfmoves() + bitbase::LONGEST_WAIT <= 100;
+        let verdict = match (self.score, known) {
+            _ if is_known_draw || known == Some(None) => "with best play it is a draw".into(),
             (Score::Mate(moves), _) => format!("{} mates in {}", self.side(moves), moves.abs()),
-            (_, Some(kpk)) => format!("with best play {}", result(kpk, kpk.is_won())),
-            (Score::Cp(centipawns), None) => self.estimate(centipawns),
+            (_, Some(Some(side))) if has_time => {
+                format!("with best play {} wins", player_name(side))
+            }
+            (Score::Cp(centipawns), _) => self.estimate(centipawns),
         };
         let mut lines = vec![format!("Verdict: {verdict}.")];
         lines.extend(self.line.first().map(|&best| format!("Best move: {}", game.san(best))));
         // In a solved ending only the first move has been held against the exact result.
-        if self.line.len() > 1 && kpk.is_none() && !is_known_draw {
+        if self.line.len() > 1 && known.is_none() && !is_known_draw {
             lines.push(format!("Expected play: {}", spell(game.position(), &self.line)));
         }
         lines

@@ -4,8 +4,8 @@ use shakmaty::{Bitboard, Position};
 
 use super::assessment::Assessment;
 use super::classics::ClassicDraw;
-use super::{laws, pawns};
-use crate::coach::analyst::Analyst;
+use super::{laws, pawns, threats};
+use crate::coach::analyst::{Analyst, share};
 use crate::coach::appraisal::Appraisal;
 use crate::engine::{Engine, Limits};
 use crate::rules::dead::is_dead;
@@ -28,17 +28,24 @@ pub struct Explanation {
 }
 
 impl Explanation {
-    /// The board, the Laws that bear on it, what is known of such endings, and the engine's verdict.
+    /// The board, the threats, the Laws that bear on it, what is known of such endings, and the
+    /// engine's verdict.
     pub fn of_position(game: &Game, engine: &mut Engine, limits: Limits) -> Self {
         let position = game.position();
         let mut this = Self::default();
         this.paragraphs.push(Paragraph::Diagram(Bitboard::EMPTY));
+        let is_over = game.outcome().is_some() || is_dead(position);
+        if !is_over {
+            let mut analyst = Analyst::new(engine);
+            this.say(threats::threats(&mut analyst, game, &share(&limits, 8)));
+            this.warnings = analyst.warnings;
+        }
         this.say(laws::position(game));
         if position.board().occupied() == position.board().kings() {
             // Two bare kings are how books introduce the opposition.
             this.say(pawns::opposition(position));
         }
-        if game.outcome().is_some() || is_dead(position) {
+        if is_over {
             return this;
         }
         let assessment = Assessment::search(engine, game, limits, &mut this.warnings);

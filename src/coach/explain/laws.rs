@@ -127,8 +127,17 @@ fn harmless(position: &Chess, side: Color) -> Option<String> {
 
 fn repetition(game: &Game) -> Option<String> {
     let mover = game.turn();
-    (game.claimable_draw() == Some(DrawClaim::ThreefoldRepetition))
-        .then(|| format!("This position has appeared three times, so {mover} may claim a draw."))
+    if game.claimable_draw() == Some(DrawClaim::ThreefoldRepetition) {
+        return Some(format!(
+            "This position has appeared three times, so {mover} may claim a draw."
+        ));
+    }
+    let (m, _) = game.claiming_move().filter(|it| it.1 == DrawClaim::ThreefoldRepetition)?;
+    Some(format!(
+        "{mover} may claim a draw by announcing {}, which brings a position for the third time \
+         (FIDE 9.2.1).",
+        game.san(m)
+    ))
 }
 
 fn check(game: &Game) -> Vec<String> {

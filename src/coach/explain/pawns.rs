@@ -4,6 +4,7 @@ use shakmaty::{Bitboard, Chess, Color, Move, Position, Role, attacks};
 
 use super::kpk::Kpk;
 use super::pawn_endings::{Chase, Opposition, Race, races};
+use crate::coach::bitbase::keeps_result;
 use crate::coach::king::king;
 use crate::rules::san;
 use crate::rules::words::player_name;
@@ -69,8 +70,8 @@ fn chase(position: &Chess, race: &Race) -> String {
 }
 
 fn solved_race(race: &Race, kpk: Kpk) -> String {
-    let (owner, truth) = (player_name(kpk.strong), result(kpk, kpk.is_won()));
-    match (race.is_caught(), kpk.is_won()) {
+    let (owner, truth) = (player_name(kpk.strong), result(kpk, kpk.is_won));
+    match (race.is_caught(), kpk.is_won) {
         (true, true) => {
             format!("  Here the rule misleads: {owner}'s king helps the pawn, and {truth}.")
         }
@@ -140,7 +141,7 @@ pub fn opposition(position: &Chess) -> Vec<String> {
 /// Whether the opposition can count: no pawn simply runs through, or has a move to spare.
 fn is_a_duel_of_kings(position: &Chess) -> bool {
     if let Some(kpk) = Kpk::of(position) {
-        return !kpk.is_won() || races(position).iter().all(Race::is_caught);
+        return !kpk.is_won || races(position).iter().all(Race::is_caught);
     }
     let board = position.board();
     board.pawns().into_iter().all(|square| {
@@ -153,12 +154,12 @@ fn is_a_duel_of_kings(position: &Chess) -> bool {
 }
 
 fn solved_opposition(kpk: Kpk, holder: Color) -> String {
-    let (now, name) = (result(kpk, kpk.is_won()), player_name(holder));
-    let Some(if_passed) = kpk.is_won_after_pass() else { return format!("With best play {now}.") };
+    let (now, name) = (result(kpk, kpk.is_won), player_name(holder));
+    let Some(if_passed) = kpk.is_won_after_pass else { return format!("With best play {now}.") };
     let otherwise = result(kpk, if_passed);
-    if if_passed == kpk.is_won() {
+    if if_passed == kpk.is_won {
         format!("Here it does not decide: {now}, whoever is to move.")
-    } else if kpk.is_won() == (holder == kpk.strong) {
+    } else if kpk.is_won == (holder == kpk.strong) {
         format!("Here it decides: {now}, but with {name} to move {otherwise}.")
     } else {
         format!(
@@ -174,10 +175,10 @@ fn taking_it(position: &Chess) -> Vec<String> {
     let describe = |m: Move| {
         let kind = Opposition::between(m.to(), other)?.name();
         let worth = match kpk {
-            Some(kpk) if kpk.keeps_result(position, m) => {
-                format!(", and {}", result(kpk, kpk.is_won()))
+            Some(kpk) if keeps_result(position, m) => {
+                format!(", and {}", result(kpk, kpk.is_won))
             }
-            Some(kpk) => format!(", but is a mistake: then {}", result(kpk, !kpk.is_won())),
+            Some(kpk) => format!(", but is a mistake: then {}", result(kpk, !kpk.is_won)),
             None => String::new(),
         };
         Some(format!("  {} takes the {kind} opposition{worth}.", san(position, m)))

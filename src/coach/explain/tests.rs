@@ -2,12 +2,15 @@
 
 use std::path::Path;
 
-use shakmaty::{CastlingMode, Chess, Color, Position, PositionError, Setup, Square, attacks};
+use shakmaty::{
+    CastlingMode, Chess, Color, Piece, Position, PositionError, Setup, Square, attacks,
+};
 use shakmaty_syzygy::{Tablebase, Wdl};
 
 use super::classics::ClassicDraw;
 use super::kpk::{Kpk, LONGEST_WAIT};
 use super::pawns::{opposition, passed_pawns};
+use crate::coach::bitbase::{self, keeps_result};
 use crate::rules::words::player_name;
 use crate::rules::{Game, read_move};
 
@@ -103,12 +106,12 @@ fn every_statement_on_king_and_pawn_against_king_agrees_with_the_tablebases() {
     for (position, strong) in all_kpk() {
         total += 1;
         let kpk = Kpk::of(&position).unwrap();
-        assert_eq!(kpk.is_won(), oracle.is_won(&position), "{position:?}");
+        assert_eq!(kpk.is_won, oracle.is_won(&position), "{position:?}");
         if position.is_stalemate() {
             continue;
         }
-        assert!(position.legal_moves().iter().any(|&m| kpk.keeps_result(&position, m)));
-        if kpk.is_won() && strong.is_white() {
+        assert!(position.legal_moves().iter().any(|&m| keeps_result(&position, m)));
+        if kpk.is_won && strong.is_white() {
             let wait = oracle.0.probe_dtz(&position).unwrap().ignore_rounding().0.unsigned_abs();
             assert!(wait < LONGEST_WAIT, "{wait} plies in {position:?}");
         }
@@ -170,4 +173,27 @@ fn a_draw_that_is_called_certain_is_one_in_the_tablebases() {
         }
     }
     assert!(checked > 1000, "{checked}");
+}
+
+#[test]
+#[ignore = "needs the Syzygy tables in JADOUBE_TEST_DATA"]
+fn the_bitbases_agree_with_the_tablebases() {
+    let (oracle, mut rng) = (Oracle::open(), fastrand::Rng::with_seed(4));
+    let mut compared = 0;
+    for men in ["KRkn", "KQkp", "KPkp", "kbpK"].into_iter().cycle().take(2000) {
+        let mut setup = Setup { turn: Color::from_white(rng.bool()), ..Setup::empty() };
+        for piece in men.chars().filter_map(Piece::from_char) {
+            setup.board.set_piece_at(Square::new(rng.u32(..64)), piece);
+        }
+        let Ok(position) = setup.position::<Chess>(CastlingMode::Standard) else { continue };
+        let Some(winner) = bitbase::winner(&position) else { continue };
+        let wdl = oracle.0.probe_wdl_after_zeroing(&position).unwrap();
+        assert_eq!(
+            winner,
+            (wdl != Wdl::Draw).then(|| position.turn() ^ (wdl < Wdl::Draw)),
+            "{position:?}"
+        );
+        compared += 1;
+    }
+    assert!(compared > 1000);
 }

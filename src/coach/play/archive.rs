@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::formats::replace::{self, Replacement};
+use crate::formats::replace::{self, Backup};
 
 /// The whole file is rewritten after every move, so a game is not added to a large database.
 const MAX_FILE_MIB: u64 = 16;
@@ -18,12 +18,16 @@ pub struct Archive {
     path: PathBuf,
     /// The game as it stands in the file.
     stored: Option<String>,
+    /// Whether `stored` is as Jadoube would write it, and not as a person has edited it.
+    is_ours: bool,
+    /// The game as an earlier sitting left it, until a copy of that is kept.
+    resumed: Option<String>,
 }
 
 impl Archive {
     /// Nothing is written until there is a game to store.
     pub fn new(path: PathBuf) -> Self {
-        Self { path, stored: None }
+        Self { path, stored: None, is_ours: true, resumed: None }
     }
 
     /// The file for today's games, in the current folder.
@@ -37,27 +41,29 @@ impl Archive {
 
     /// A device or a pipe cannot be rewritten, so it should get the game once, at the end.
     pub fn is_stream(&self) -> bool {
-        fs::metadata(&self.path).is_ok_and(|entry| !entry.is_file() && !entry.is_dir())
+        replace::is_stream(&self.path)
     }
 
     /// Finds out now whether `game` could be stored, and leaves the file as it is.
     pub fn probe(&self, game: &str) -> io::Result<()> {
         if !self.is_stream() {
             self.read(game)?;
-            Replacement::create(&self.path)?;
+            replace::check(&self.path)?;
         }
         Ok(())
     }
 
-    /// Takes `game`, if the file holds it, for the one to replace.
-    pub(super) fn adopt(&mut self, game: String) {
-        self.stored = Some(game);
+    /// Takes `source`, if the file holds it, for the text of `game`, which is to be replaced.
+    pub(super) fn adopt(&mut self, source: String, game: String) {
+        self.is_ours = source.trim() == game.trim();
+        (self.stored, self.resumed) = (Some(source), Some(game));
     }
 
-    /// Replaces this game in the file, or adds it at the end. `None` takes it out.
-    pub(super) fn store(&mut self, game: Option<String>) -> io::Result<()> {
+    /// Replaces this game in the file, or adds it at the end. `None` takes it out. The old file is
+    /// kept if a person has edited the game, or if anything of an earlier sitting would go.
+    pub(super) fn store(&mut self, game: Option<String>) -> io::Result<Option<Backup>> {
         if game.is_none() && self.stored.is_none() {
-            return Ok(());
+            return Ok(None);
         }
         let text = game.as_deref().unwrap_or_default();
         if self.is_stream() {
@@ -65,7 +71,13 @@ impl Archive {
         }
         let _turn = self.lock()?;
         let mut contents = self.read(text)?;
-        let place = self.stored.as_ref().and_then(|old| find(&contents, old));
+        let old = self.stored.as_deref().unwrap_or_default().trim();
+        let place = find(&contents, old);
+        let is_safe = place.clone().is_none_or(|place| {
+            let is_untouched = self.is_ours && contents[place].trim_ascii() == old.as_bytes();
+            is_untouched && self.resumed.as_ref().is_none_or(|old| carries_forward(old, text))
+        });
+        self.resumed.take_if(|_| place.is_none());
         let place = place.unwrap_or_else(|| {
             while !contents.is_empty() && !contents.ends_with(b"\n\n") {
                 contents.push(b'\n');
@@ -73,9 +85,13 @@ impl Archive {
             contents.len()..contents.len()
         });
         contents.splice(place, text.bytes());
-        replace::replace(&self.path, &contents)?;
-        self.stored = game;
-        Ok(())
+        let backup = match is_safe {
+            true => replace::overwrite(&self.path, &contents).map(|()| None)?,
+            false => replace::replace(&self.path, &contents)?,
+        };
+        self.resumed.take_if(|_| !is_safe);
+        (self.stored, self.is_ours) = (game, true);
+        Ok(backup)
     }
 
     /// Waits until no other game is between reading the file and replacing it. The file itself
@@ -118,10 +134,19 @@ impl Archive {
     }
 }
 
+/// Whether `new` has every word of the game `old`, in order, but for how the game stands.
+fn carries_forward(old: &str, new: &str) -> bool {
+    let is_state = |line: &str| line.starts_with("[Result ") || line.starts_with("[Termination ");
+    let old = old.lines().filter(|line| !is_state(line)).flat_map(str::split_whitespace);
+    let mut new = new.split_whitespace();
+    old.filter(|&word| word != "*").all(|word| new.any(|it| it == word))
+}
+
 /// The last copy of `game` in `contents`, with the space after it. An editor may have changed the
 /// line breaks, so white space does not count.
 fn find(contents: &[u8], game: &str) -> Option<Range<usize>> {
-    let mut starts = (0..contents.len()).rev().filter(|&start| contents[start] == b'[');
+    let first = game.bytes().next()?;
+    let mut starts = (0..contents.len()).rev().filter(|&at| contents[at] == first);
     starts.find_map(|start| {
         let mut ink = (start..contents.len()).filter(|&at| !contents[at].is_ascii_whitespace());
         let mut wanted = game.bytes().filter(|byte| !byte.is_ascii_whitespace());

@@ -187,7 +187,7 @@ mod tests {
     fn a_recorded_time_reads_back() {
         let time = Duration::from_secs(3725);
         assert_eq!(in_comment(&format!("[%eval 0.1] {} Good.", comment(time))), Some(time));
-        assert_eq!(["[%clk -1]", "[%clk nan]", "[%clk 1", "5:00"].map(in_comment), [None; 4]);
+        assert_eq!(["[%clk -]", "[%clk nan]", "[%clk 1", "5:00"].map(in_comment), [None; 4]);
     }
 
     #[test]

@@ -14,8 +14,9 @@ use super::terms::Terms;
 use super::touch::Offence;
 use crate::coach::review::Review;
 use crate::formats::pgn::move_number;
+use crate::formats::replace::Backup;
 use crate::rules::words::PlacedPiece;
-use crate::rules::{DrawClaim, Game, MoveError, Reason};
+use crate::rules::{Game, MoveError, Reason};
 
 /// What the player can ask for.
 #[derive(Debug, PartialEq, Eq)]
@@ -260,7 +261,7 @@ impl Lesson {
             self.end(end);
         } else if text.is_some() {
             self.next_turn();
-        } else if let Some((m, claim)) = self.claiming_move().filter(|_| may_claim) {
+        } else if let Some((m, claim)) = self.game.claiming_move().filter(|_| may_claim) {
             self.notices.push(Notice::MayClaimWith(claim, self.game.san(m)));
         }
         Ok(())
@@ -268,23 +269,12 @@ impl Lesson {
 
     /// A draw can be agreed once both have moved (Article 5.2.3).
     fn offer(&mut self) -> Option<End> {
-        let is_early = self.game.plies() < 2;
+        let is_early = self.game.position().fullmoves().get() == 1;
         if !is_early && self.opponent.accepts_draw(&self.game, !self.terms.player) {
             return Some(End::Agreed);
         }
         self.notices.push(if is_early { Notice::OfferTooEarly } else { Notice::OfferDeclined });
         None
-    }
-
-    /// A move after which a draw could be claimed.
-    fn claiming_move(&self) -> Option<(Move, DrawClaim)> {
-        let mut trial = self.game.clone();
-        self.game.position().legal_moves().into_iter().find_map(|m| {
-            trial.push(m).ok()?;
-            let claim = trial.claimable_draw();
-            trial.undo();
-            Some((m, claim?))
-        })
     }
 
     fn undo(&mut self, plies: usize) {
@@ -355,9 +345,12 @@ impl Lesson {
         self.warn_of(saved);
     }
 
-    fn warn_of(&mut self, saved: std::io::Result<()>) {
+    fn warn_of(&mut self, saved: std::io::Result<Option<Backup>>) {
         let path = self.sheet.path().display();
-        let warning = |error| Notice::Warning(format!("cannot save the game in {path}: {error}"));
-        self.notices.extend(saved.err().map(warning));
+        let warning = match saved {
+            Ok(kept) => kept.map(|kept| kept.to_string()),
+            Err(error) => Some(format!("cannot save the game in {path}: {error}")),
+        };
+        self.notices.extend(warning.map(Notice::Warning));
     }
 }

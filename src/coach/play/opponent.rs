@@ -37,11 +37,8 @@ impl Opponent {
         is_paced: bool,
         limits: Option<Limits>,
     ) -> Result<Self, EngineError> {
-        if let Some(elo) = elo {
-            engine.set_option("UCI_Elo", &elo.to_string())?;
-            engine.set_option("UCI_LimitStrength", "true")?;
-            engine.set_option("Human Pace", &is_paced.to_string())?;
-        }
+        engine.set_elo(elo)?;
+        engine.options().human_pace = is_paced;
         let time = if is_paced && elo.is_some() { PACED_TIME } else { THINKING_TIME };
         Ok(Self { engine, is_limited: elo.is_some(), time, limits, warnings: Vec::new() })
     }
@@ -66,7 +63,7 @@ impl Opponent {
 
     /// The best of `allowed`.
     pub(super) fn hint(&mut self, game: &Game, allowed: &[Move]) -> Option<Appraisal> {
-        let limits = glance().search_moves(allowed.iter().map(|&m| game.uci(m)));
+        let limits = glance().root_moves(allowed.iter().map(|&m| game.typed(m)));
         self.consult(|analyst| Appraisal::of_best(game, &analyst.opinion(game, &limits)))
     }
 
@@ -110,19 +107,12 @@ impl Opponent {
     }
 
     fn at_full_strength<T>(&mut self, work: impl FnOnce(&mut Engine) -> T) -> T {
-        self.set("UCI_LimitStrength", "false");
-        let answer = work(&mut self.engine);
-        self.set("UCI_LimitStrength", &self.is_limited.to_string());
+        let answer = self.engine.impartially(work);
         if self.is_limited || self.limits.is_some() {
             // What the full search saw must not make the weakened one stronger.
-            self.set("Clear Hash", "");
+            self.engine.clear_hash();
         }
         answer
-    }
-
-    fn set(&mut self, option: &str, value: &str) {
-        let refusal = self.engine.set_option(option, value).err();
-        self.warnings.extend(refusal.map(|error| error.to_string()));
     }
 }
 

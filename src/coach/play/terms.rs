@@ -7,10 +7,13 @@ use shakmaty::{Color, Position};
 use super::clock::TimeControl;
 use crate::formats::pgn::{GameResult, PgnEntry, PgnGame, PgnReader, Unread};
 use crate::formats::text::TextError;
-use crate::rules::words::player_name;
+use crate::rules::words::{excerpt, player_name};
 
 /// How the engine's name starts in a game's tags.
 pub const ENGINE_NAME: &str = "Jadoube";
+
+/// The tag by which `--game` finds a game, wherever in its file it has moved to.
+pub const ID_TAG: &str = "GameId";
 
 /// The terms of one game.
 #[derive(Clone, Copy)]
@@ -61,23 +64,48 @@ pub enum ResumeError {
     Unread(Box<Unread>),
     #[error("there is no game in it")]
     NoGame,
+    #[error("there is no game '{0}' in it")]
+    NoSuchGame(String),
     #[error("there is no unfinished game in it: the last one ended {}", .0.as_str())]
     Finished(GameResult),
+    #[error("that game ended {}", .0.as_str())]
+    ChosenFinished(GameResult),
 }
 
-/// The last game with no result. A broken game after it may be the one meant, so that is an error.
-pub fn unfinished_game(games: PgnReader<impl Read>) -> Result<PgnGame, ResumeError> {
-    let mut found = Err(ResumeError::NoGame);
-    for entry in games {
+/// The game with the id or the number `wanted`, or else the last with no result, and its text.
+/// A broken game after that may be the one meant, so that is an error.
+pub fn unfinished_game(
+    mut games: PgnReader<impl Read>,
+    wanted: Option<&str>,
+    warn: impl Fn(String),
+) -> Result<(PgnGame, String), ResumeError> {
+    let mut found =
+        Err(wanted.map_or(ResumeError::NoGame, |id| ResumeError::NoSuchGame(excerpt(id))));
+    let is_wanted = |number: u64, id: Option<&str>| {
+        wanted.is_none_or(|wanted| Some(wanted) == id || wanted.parse() == Ok(number))
+    };
+    while let Some(entry) = games.next() {
         match entry? {
-            PgnEntry::Game(_, game) if game.result == GameResult::Unknown => found = Ok(game),
-            PgnEntry::Game(_, game) => {
-                if matches!(found, Err(ResumeError::NoGame | ResumeError::Finished(_))) {
-                    found = Err(ResumeError::Finished(game.result));
+            PgnEntry::Game(number, game) if is_wanted(number, game.tag(ID_TAG)) => {
+                found = match (game.result, found) {
+                    (GameResult::Unknown, _) => Ok((game, games.source().to_owned())),
+                    (result, _) if wanted.is_some() => Err(ResumeError::ChosenFinished(result)),
+                    (result, Err(ResumeError::NoGame | ResumeError::Finished(_))) => {
+                        Err(ResumeError::Finished(result))
+                    }
+                    (_, earlier) => earlier,
                 }
             }
-            PgnEntry::Unread(unread) => found = Err(ResumeError::Unread(unread.into())),
-            PgnEntry::Warning(_) => {}
+            PgnEntry::Unread(unread)
+                if is_wanted(
+                    unread.number,
+                    unread.prefix.as_ref().and_then(|it| it.tag(ID_TAG)),
+                ) =>
+            {
+                found = Err(ResumeError::Unread(unread.into()));
+            }
+            PgnEntry::Warning(warning) => warn(warning),
+            _ => {}
         }
     }
     found

@@ -9,7 +9,7 @@ use crate::rules::Game;
 use crate::rules::words::player_name;
 
 /// A tag that is more than a placeholder.
-fn known<'a>(record: &'a PgnGame, name: &str) -> Option<&'a str> {
+pub fn known<'a>(record: &'a PgnGame, name: &str) -> Option<&'a str> {
     record.tag(name).filter(|value| value.contains(|c| !"?.- ".contains(c)))
 }
 

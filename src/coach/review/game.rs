@@ -10,14 +10,13 @@ use super::puzzle::Puzzle;
 use crate::coach::analyst::Opinion;
 use crate::coach::cause::Cause;
 use crate::coach::judge::{self, Evaluation, Judgement};
-use crate::formats::pgn::{self, GameResult, MoveNode, PgnGame, Variation};
+use crate::coach::verdict::Verdict;
+use crate::formats::pgn::{self, MoveNode, PgnGame, Variation};
 use crate::rules::Game;
 
 /// How much of the engine's line is shown, unless a cause needs more. Its far end is little more
 /// than a guess.
 const LINE_PLIES: usize = 8;
-/// How much of a refutation goes into a sentence.
-const SENTENCE_PLIES: usize = 4;
 
 /// A game and the engine's opinion of each of its positions.
 pub struct Review {
@@ -31,7 +30,8 @@ pub struct Review {
     pub warnings: Vec<String>,
     pub(super) puzzles: Vec<Puzzle>,
     pub(super) game: Arc<Game>,
-    opinions: Vec<Opinion>,
+    /// For each position, the opinion of it and the verdict on the move played there.
+    findings: Vec<(Opinion, Verdict)>,
 }
 
 /// One move of a review.
@@ -58,27 +58,28 @@ pub struct ReviewedMove<'a> {
     pub cause: Option<Cause>,
     /// The mover's time after it, from `[%clk]`.
     pub clock: Option<Duration>,
+    explanation: Option<String>,
 }
 
 impl Review {
-    /// `opinions` are those of the positions of `game`, which is the record's main line.
+    /// `findings` has an entry for each position of `game`, which is the record's main line.
     pub(super) fn new(
         record: PgnGame,
         game: Arc<Game>,
-        mut opinions: Vec<Opinion>,
+        findings: Vec<(Opinion, Verdict)>,
         warnings: Vec<String>,
     ) -> Self {
-        let is_claimed = record.result == GameResult::Draw && game.claimable_draw().is_some();
-        // The engine would play on from a draw by rule, and give the score for that.
-        if game.outcome().map_or(is_claimed, |ending| ending.winner().is_none()) {
-            opinions[game.plies()] = Opinion { evaluation: Evaluation::Cp(0), line: Vec::new() };
-        }
-        Self { number: 1, record, student: None, warnings, puzzles: Vec::new(), game, opinions }
+        Self { number: 1, record, student: None, warnings, puzzles: Vec::new(), game, findings }
+    }
+
+    /// The verdict on the move at `ply`.
+    pub(super) fn verdict(&self, ply: usize) -> &Verdict {
+        &self.findings[ply].1
     }
 
     /// The opinion of the position after so many plies.
     pub(super) fn opinion(&self, ply: usize) -> &Opinion {
-        &self.opinions[ply]
+        &self.findings[ply].0
     }
 
     /// The moves of the main line.
@@ -87,40 +88,27 @@ impl Review {
     }
 
     pub(super) fn move_at(&self, ply: usize) -> ReviewedMove<'_> {
-        let (node, loss) = (&self.record.line.moves[ply], self.loss(ply));
+        let (node, verdict) = (&self.record.line.moves[ply], self.verdict(ply));
         let [position, reached] = [ply, ply + 1].map(|ply| &self.game.positions()[ply]);
-        let [before, after] = [ply, ply + 1].map(|ply| &self.opinions[ply]);
-        let judgement = Judgement::of(loss);
-        let judged = judgement.and(node.played);
-        let cause = judged.and_then(|played| Cause::find(position, played, before, after));
         let plies = |is_best_line: bool| {
-            let proved = cause.as_ref().filter(|cause| cause.kind.is_miss() == is_best_line);
+            let proved = verdict.cause.as_ref().filter(|it| it.kind.is_miss() == is_best_line);
             proved.map_or(0, |cause| cause.line.len()).max(LINE_PLIES)
         };
+        let judged = verdict.judgement().and(node.played);
         ReviewedMove {
             node,
             position,
             reached,
-            before: before.evaluation,
-            after: after.evaluation,
-            best_line: spell(position, &before.line, plies(true)),
-            loss,
-            judgement,
-            refutation: spell(reached, &after.line, judged.map_or(0, |_| plies(false))),
-            cause,
+            before: self.opinion(ply).evaluation,
+            after: self.opinion(ply + 1).evaluation,
+            best_line: spell(position, &verdict.best_line, plies(true)),
+            loss: verdict.loss,
+            judgement: verdict.judgement(),
+            refutation: spell(reached, &verdict.refutation, plies(false)),
+            cause: verdict.cause.clone(),
             clock: about::clock(node),
-        }
-    }
-
-    fn loss(&self, ply: usize) -> f64 {
-        let (before, after) = (&self.opinions[ply], &self.opinions[ply + 1]);
-        let mover = self.game.positions()[ply].turn();
-        match (self.game.moves()[ply], before.line.first()) {
-            // If the score drops after the engine's own choice, the earlier score was at fault.
-            (Some(played), Some(&best)) if played != best => {
-                (before.evaluation.chance(mover) - after.evaluation.chance(mover)).max(0.0)
-            }
-            _ => 0.0,
+            explanation: judged
+                .and_then(|played| verdict.explanation(&self.game.as_at(ply), played)),
         }
     }
 
@@ -128,7 +116,7 @@ impl Review {
         let is_theirs = move |&ply: &usize| {
             self.game.positions()[ply].turn() == side && self.game.moves()[ply].is_some()
         };
-        (0..self.game.plies()).filter(is_theirs).map(|ply| self.loss(ply))
+        (0..self.game.plies()).filter(is_theirs).map(|ply| self.verdict(ply).loss)
     }
 
     /// `None` for a side that made no move.
@@ -149,7 +137,7 @@ impl Review {
     /// The plies of the mistakes and blunders, and only the student's if there is one.
     pub(super) fn mistakes(&self) -> impl Iterator<Item = usize> {
         (0..self.game.plies()).filter(|&ply| {
-            Judgement::of(self.loss(ply)) >= Some(Judgement::Mistake)
+            self.verdict(ply).judgement() >= Some(Judgement::Mistake)
                 && self.student.is_none_or(|side| side == self.game.positions()[ply].turn())
         })
     }
@@ -171,15 +159,9 @@ impl ReviewedMove<'_> {
         Some(format!("{} {} was best.", self.judgement?.sentence(), self.best_line.first()?.san))
     }
 
-    /// The cause and the refutation, in sentences: `Nf6 allows mate in 1: Qxf7#.`
+    /// The cause or the best reply, in sentences: `Nf6 allows mate in 1: Qxf7#.`
     pub fn explanation(&self) -> Option<String> {
-        let cause = self.cause.as_ref().map(|cause| format!("{} {cause}.", self.node.san));
-        let is_shown = self.cause.as_ref().is_some_and(|cause| !cause.kind.is_miss());
-        let refutation = (!is_shown && !self.refutation.is_empty()).then(|| {
-            let sans = self.refutation.iter().take(SENTENCE_PLIES).map(|node| &node.san[..]);
-            format!("The best reply is {}.", sans.collect::<Vec<_>>().join(" "))
-        });
-        cause.into_iter().chain(refutation).reduce(|cause, rest| format!("{cause} {rest}"))
+        self.explanation.clone()
     }
 
     /// The engine's line as a variation.

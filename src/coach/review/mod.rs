@@ -2,8 +2,7 @@
 //!
 //! `stream` reads files and has `searches` work on each game, on the engines of a `pool`. In `game`
 //! the opinions become judgements, and in `puzzle` the mistakes become exercises. `player` adds up
-//! many games. `summary`, `notes`, `json`, `epd` and `page` write the formats, and `output` sees
-//! that writing them loses nothing.
+//! many games. `summary`, `notes`, `json`, `epd` and `page` write the formats.
 
 mod about;
 pub mod epd;
@@ -11,7 +10,6 @@ mod game;
 pub mod json;
 mod names;
 pub mod notes;
-pub mod output;
 pub mod page;
 pub mod player;
 pub mod pool;
@@ -21,5 +19,4 @@ pub mod stream;
 pub mod summary;
 
 pub use game::{Review, ReviewedMove};
-pub use names::PlayerName;
 pub use searches::{DEFAULT_NODES, review};

@@ -11,39 +11,62 @@ use crate::formats::pgn::{self, MoveNode, PgnGame, Variation};
 /// Ends the last move of our variation. If the user has added to the line, it is theirs.
 const LINE_MARK: &str = "[%jadoube line]";
 
+/// Follows our `[%eval]` where no other mark of ours does.
+const EVAL_MARK: &str = "[%jadoube]";
+
 /// The record with this review's notes, in place of any earlier ones.
 pub fn annotate(mut review: Review) -> PgnGame {
-    review.record.line.moves = review.moves().map(|reviewed| annotated(&reviewed)).collect();
+    let notes: Vec<_> = review.moves().map(|reviewed| MoveNote::of(&reviewed)).collect();
+    review.record.line.moves.iter_mut().zip(notes).for_each(|(node, note)| note.write_into(node));
     review.record
 }
 
-fn annotated(reviewed: &ReviewedMove) -> MoveNode {
-    let mut node = without_notes(reviewed.node);
-    let mut note = Vec::new();
-    if !matches!(reviewed.after, Evaluation::Mate(_, 0)) {
-        note.push(format!("[%eval {}]", reviewed.after.to_string().trim_start_matches('+')));
-    }
-    if let Some((judgement, sentence)) = reviewed.judgement.zip(reviewed.sentence()) {
-        // The user's own ! or ? stands.
-        let adds_nag = node.nags.iter().all(|&nag| pgn::sign(nag).is_none());
-        if adds_nag {
-            node.nags.insert(0, judgement.nag());
+/// What a review has to say of one move.
+struct MoveNote {
+    eval: Option<String>,
+    judged: Option<(Judgement, String)>,
+    explanation: Option<String>,
+    better: Variation,
+}
+
+impl MoveNote {
+    fn of(reviewed: &ReviewedMove) -> Self {
+        let is_mate = matches!(reviewed.after, Evaluation::Mate(_, 0));
+        Self {
+            eval: (!is_mate).then(|| reviewed.after.to_string().replace('+', "")),
+            judged: reviewed.judgement.zip(reviewed.sentence()),
+            explanation: reviewed.explanation(),
+            better: reviewed.variation(),
         }
-        note.push(format!(
-            "[%jadoube {}{}] {sentence}",
-            judgement.name(),
-            if adds_nag { " nag" } else { "" }
-        ));
-        let mark = |why: String| format!("[%jadoube why {}] {why}", checksum(&why));
-        note.extend(reviewed.explanation().map(mark));
-        add_variation(&mut node, reviewed.variation());
     }
-    // Some programs read only one comment for a move, so ours joins the first.
-    if !note.is_empty() {
-        note.extend(node.comments.drain(..node.comments.len().min(1)));
-        node.comments.insert(0, note.join(" "));
+
+    fn write_into(self, node: &mut MoveNode) {
+        remove_notes(node);
+        // A move can have only one `[%eval]`, and another program's stays.
+        let has_eval = node.comments.iter().any(|text| split_last_eval(text).is_some());
+        let mut note = Vec::from_iter(self.eval.map(|eval| match (has_eval, &self.judged) {
+            (true, _) => format!("[%jadoube eval {eval}]"),
+            (false, Some(_)) => format!("[%eval {eval}]"),
+            (false, None) => format!("[%eval {eval}] {EVAL_MARK}"),
+        }));
+        if let Some((judgement, sentence)) = self.judged {
+            // The user's own ! or ? stands.
+            let adds_nag = node.nags.iter().all(|&nag| pgn::sign(nag).is_none());
+            if adds_nag {
+                node.nags.insert(0, judgement.nag());
+            }
+            let nag = if adds_nag { " nag" } else { "" };
+            note.push(format!("[%jadoube {}{nag}] {sentence}", judgement.name()));
+            let mark = |why: String| format!("[%jadoube why {}] {why}", checksum(&why));
+            note.extend(self.explanation.map(mark));
+            add_variation(node, self.better);
+        }
+        // Some programs read only one comment for a move, so ours joins the first.
+        if !note.is_empty() {
+            note.extend(node.comments.drain(..node.comments.len().min(1)));
+            node.comments.insert(0, note.join(" "));
+        }
     }
-    node
 }
 
 fn add_variation(node: &mut MoveNode, mut better: Variation) {
@@ -56,14 +79,23 @@ fn add_variation(node: &mut MoveNode, mut better: Variation) {
     }
 }
 
-/// The move with only what the user wrote about it. Any `[%eval]` goes too, as there can be but one.
+/// The move with only what the user, or another program, wrote about it.
 pub fn without_notes(node: &MoveNode) -> MoveNode {
     let mut node = node.clone();
-    let (ours, theirs): (Vec<_>, Vec<_>) = node.variations.into_iter().partition(is_ours);
-    node.variations = theirs;
-    node.comments.extend(ours.into_iter().flat_map(|line| line.afterword));
+    remove_notes(&mut node);
+    node
+}
+
+fn remove_notes(node: &mut MoveNode) {
+    let ours = node.variations.extract_if(.., |line| is_ours(line));
+    node.comments.extend(ours.flat_map(|line| line.afterword));
     for comment in &mut node.comments {
-        *comment = without_commands(comment, "[%eval", |_, after| after);
+        if let Some((before, ours)) = comment.split_once("[%jadoube")
+            && !ours.trim_start().starts_with("eval")
+            && let Some((kept, "")) = split_last_eval(before.trim_end())
+        {
+            *comment = format!("{kept}[%jadoube{ours}");
+        }
         *comment = without_commands(comment, "[%jadoube", |arguments, after| {
             let mut arguments = arguments.split_whitespace();
             let name = arguments.next();
@@ -81,12 +113,20 @@ pub fn without_notes(node: &MoveNode) -> MoveNode {
         });
     }
     node.comments.retain(|comment| !comment.is_empty());
-    node
+}
+
+/// The text before and after the last `[%eval ...]`.
+fn split_last_eval(text: &str) -> Option<(&str, &str)> {
+    text.rmatch_indices("[%eval").find_map(|(at, opening)| {
+        let arguments = text[at + opening.len()..].strip_prefix(char::is_whitespace)?;
+        Some((&text[..at], arguments.split_once(']')?.1))
+    })
 }
 
 fn is_ours(line: &Variation) -> bool {
     let Some((last, earlier)) = line.moves.split_last() else { return false };
     line.intro.is_empty()
+        && line.rest.is_none()
         && line.moves.iter().all(|node| node.nags.is_empty() && node.variations.is_empty())
         && earlier.iter().all(|node| node.comments.is_empty())
         && last.comments.iter().flat_map(|text| text.split_whitespace()).eq(LINE_MARK.split(' '))

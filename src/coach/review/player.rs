@@ -12,12 +12,8 @@ use super::names::NameCounts;
 use crate::coach::cause::CauseKind;
 use crate::coach::judge::{self, Evaluation, Judgement};
 use crate::formats::pgn::{self, GameResult, PgnGame};
+use crate::levels::{self, PHASES, Performance, phase};
 use crate::rules::words::{excerpt, list, player_name};
-
-const PHASES: [&str; 3] = ["Opening", "Middlegame", "Endgame"];
-/// The opening is so many moves, and the endgame starts at so many pieces beside kings and pawns.
-const OPENING_MOVES: u32 = 10;
-const ENDGAME_PIECES: usize = 6;
 
 /// Each span of the clock, with the seconds at which it starts.
 const TIMES_LEFT: [(u64, &str); 6] = [
@@ -34,6 +30,7 @@ const WON: i32 = 300;
 /// How many openings are told apart, and how many lines a list gets.
 const MOST_OPENINGS: usize = 2_000;
 const MOST_LISTED: usize = 6;
+const MOST_FOR_A_CAUSE: usize = 60;
 /// Fewer moves than this say nothing about a weakness.
 const FEWEST_MOVES: u64 = 30;
 
@@ -45,14 +42,22 @@ pub struct PlayerStudy {
     strangers: NameCounts,
     all: Showing,
     phases: [Showing; 3],
+    /// Only games from the usual start count for a rating, as people's did.
+    performance: Performance,
     colours: [Showing; 2],
     openings: BTreeMap<String, Showing>,
     times_left: [Showing; TIMES_LEFT.len()],
-    causes: BTreeMap<CauseKind, u64>,
+    /// Every mistake and blunder.
+    causes: BTreeMap<Option<CauseKind>, Cases>,
     won_positions: u64,
-    not_won: u64,
-    /// The worst of those, each with its best winning chance.
-    escapes: Vec<(f64, Escape)>,
+    not_won: Cases,
+}
+
+/// How often something happened, and the worst examples, each with how bad it is.
+#[derive(Default)]
+struct Cases {
+    count: u64,
+    worst: Vec<(f64, Example)>,
 }
 
 /// The sums over some moves, and over the games that they belong to.
@@ -73,23 +78,34 @@ pub struct PlayerReport {
     pub title: String,
     /// The main findings, a sentence each.
     pub findings: Vec<String>,
-    /// The figures by phase, colour, time left and opening, and the causes.
+    /// The figures by phase, colour, time left and opening.
     pub tables: Vec<ReportTable>,
+    /// Every mistake and blunder, by cause.
+    pub causes: Vec<ReportCause>,
     /// How many won positions were not won.
     pub conversion: String,
     /// The worst cases of that.
-    pub escapes: Vec<Escape>,
+    pub escapes: Vec<Example>,
 }
 
 /// Rows of text, of which the first is the heading.
 pub type ReportTable = Vec<Vec<String>>;
 
-/// A won position that was not won.
+/// The mistakes and blunders that have one cause.
+#[derive(Serialize)]
+pub struct ReportCause {
+    heading: &'static str,
+    count: u64,
+    /// The worst first.
+    examples: Vec<Example>,
+}
+
+/// A place in a game.
 #[derive(Clone, Serialize)]
-pub struct Escape {
+pub struct Example {
     /// The game's number.
     pub game: u64,
-    /// After how many plies the win was gone.
+    /// After how many plies.
     pub ply: usize,
     /// What happened.
     pub text: String,
@@ -108,17 +124,25 @@ impl PlayerStudy {
         wholes.iter_mut().for_each(|whole| whole.add_game(record, side));
 
         let is_theirs = |it: &ReviewedMove| it.position.turn() == side && it.node.played.is_some();
-        for played in review.moves().filter(is_theirs) {
+        for (ply, played) in (1..).zip(review.moves()).filter(|(_, it)| is_theirs(it)) {
             wholes.iter_mut().for_each(|whole| whole.add_move(&played));
             self.phases[phase(played.position)].add_move(&played);
+            if let Some(mv) =
+                played.node.played.filter(|_| *record.start.position() == Chess::new())
+            {
+                let history = &review.game.moves()[..ply - 1];
+                let evidence = levels::evidence(played.position, history, mv, played.loss);
+                self.performance.add(played.position, evidence);
+            }
             let seconds = played.clock.map(|clock| clock.as_secs());
             if let Some(span) = TIMES_LEFT.iter().position(|&(from, _)| seconds >= Some(from)) {
                 self.times_left[span].add_move(&played);
             }
-            if let (Some(cause), Some(Judgement::Mistake | Judgement::Blunder)) =
-                (played.cause, played.judgement)
-            {
-                *self.causes.entry(cause.kind).or_default() += 1;
+            if played.judgement >= Some(Judgement::Mistake) {
+                let text = format!("Game {}, {}", review.number, played.name());
+                let cases = self.causes.entry(played.cause.map(|it| it.kind)).or_default();
+                let example = Example { game: review.number, ply, text };
+                cases.add(played.loss, example, MOST_FOR_A_CAUSE);
             }
         }
         self.add_conversion(review, side);
@@ -161,10 +185,7 @@ impl PlayerStudy {
             pgn::move_number(&review.game.positions()[peak]).trim_end_matches('.'),
             about::ending(&review.record, &review.game),
         );
-        self.not_won += 1;
-        self.escapes.push((chance(peak), Escape { game: review.number, ply, text }));
-        self.escapes.sort_by(|(one, _), (other, _)| other.total_cmp(one));
-        self.escapes.truncate(MOST_LISTED);
+        self.not_won.add(chance(peak), Example { game: review.number, ply, text }, MOST_LISTED);
     }
 
     /// The report or, if the player was in no game, the commonest names with their games.
@@ -175,14 +196,20 @@ impl PlayerStudy {
         let names = self.names.commonest(MOST_LISTED).into_iter().map(|(name, _)| name);
         let mut openings: Vec<_> = self.openings.iter().map(|(name, it)| (&name[..], it)).collect();
         openings.sort_by_key(|(_, it)| Reverse(it.games));
-        let mut causes: Vec<_> = self.causes.iter().map(|(&kind, &count)| (kind, count)).collect();
-        causes.sort_by_key(|&(_, count)| Reverse(count));
+        let mut causes: Vec<_> = self.causes.iter().map(|(&kind, cases)| (kind, cases)).collect();
+        causes.sort_by_key(|&(kind, it)| (!is_specific(kind), kind.is_none(), Reverse(it.count)));
+        let commonest = causes.first().filter(|&&(kind, _)| is_specific(kind));
+        let commonest = commonest.and_then(|&(kind, cases)| Some((kind?, cases.count)));
+        let cause = |(kind, cases): (Option<CauseKind>, &Cases)| ReportCause {
+            heading: kind.map_or("No cause found", CauseKind::heading),
+            count: cases.count,
+            examples: cases.examples(),
+        };
         let tables = [
             table("Phase", PHASES.into_iter().zip(&self.phases)),
             table("Time left", TIMES_LEFT.map(|(_, name)| name).into_iter().zip(&self.times_left)),
             table("Colour", Color::ALL.map(player_name).into_iter().zip(&self.colours)),
             table("Opening", openings.into_iter().take(MOST_LISTED)),
-            cause_table(&causes),
         ];
         Ok(PlayerReport {
             title: format!(
@@ -190,15 +217,16 @@ impl PlayerStudy {
                 list(names, "and"),
                 counted(self.all.games, "game")
             ),
-            findings: self.findings(causes.first().copied()),
+            findings: self.findings(commonest),
             tables: tables.into_iter().filter(|table| table.len() > 1).collect(),
+            causes: causes.into_iter().map(cause).collect(),
             conversion: format!(
                 "Won positions not won: {} of {} with a score of +{} or better",
-                self.not_won,
+                self.not_won.count,
                 counted(self.won_positions, "game"),
                 WON / 100
             ),
-            escapes: self.escapes.iter().map(|(_, escape)| escape.clone()).collect(),
+            escapes: self.not_won.examples(),
         })
     }
 
@@ -213,7 +241,9 @@ impl PlayerStudy {
         );
         let cause = commonest.map(|(kind, count)| {
             let (heading, of) = (kind.heading().to_lowercase(), self.all.serious());
-            format!("The commonest cause is {heading}: {count} of {of} mistakes and blunders.")
+            format!(
+                "The commonest specific cause is {heading}: {count} of {of} mistakes and blunders."
+            )
         });
         let weakest = |place: &str, names: &[&str], groups: &[Showing]| {
             let telling = names.iter().zip(groups).filter(|(_, it)| it.moves >= FEWEST_MOVES);
@@ -228,7 +258,47 @@ impl PlayerStudy {
         };
         let phase = weakest("In the _", &PHASES, &self.phases);
         let time = weakest("With _ left", &TIMES_LEFT.map(|(_, name)| name), &self.times_left);
-        [Some(overall), cause, phase, time].into_iter().flatten().collect()
+        [Some(overall), self.rating(), cause, phase, time].into_iter().flatten().collect()
+    }
+
+    fn rating(&self) -> Option<String> {
+        let about = |phases| {
+            let [rating, low, high] = self.performance.rating(phases)?;
+            Some(format!("{rating} ({low} to {high})"))
+        };
+        let in_phase = |(at, name): (usize, &str)| {
+            Some(format!("{} in the {}", about(at..at + 1)?, name.to_lowercase()))
+        };
+        let phases: Vec<_> = PHASES.into_iter().enumerate().filter_map(in_phase).collect();
+        let detail =
+            if phases.is_empty() { String::new() } else { format!(": {}", list(phases, "and")) };
+        Some(format!("Played like about {} on Lichess{detail}.", about(0..PHASES.len())?))
+    }
+}
+
+impl PlayerReport {
+    /// All the figures as tables, with only the worst example of each cause.
+    pub fn all_tables(&self) -> Vec<ReportTable> {
+        let heading = ["Cause of mistakes and blunders", "Moves", "The worst"].map(str::to_owned);
+        let row = |it: &ReportCause| {
+            vec![it.heading.to_owned(), it.count.to_string(), it.examples[0].text.clone()]
+        };
+        let causes = std::iter::once(heading.to_vec()).chain(self.causes.iter().map(row));
+        let causes = (!self.causes.is_empty()).then(|| causes.collect());
+        self.tables.iter().cloned().chain(causes).collect()
+    }
+}
+
+impl Cases {
+    fn add(&mut self, badness: f64, example: Example, most_kept: usize) {
+        self.count += 1;
+        let place = self.worst.partition_point(|&(other, _)| other >= badness);
+        self.worst.insert(place, (badness, example));
+        self.worst.truncate(most_kept);
+    }
+
+    fn examples(&self) -> Vec<Example> {
+        self.worst.iter().map(|(_, example)| example.clone()).collect()
     }
 }
 
@@ -272,17 +342,6 @@ impl Showing {
     }
 }
 
-/// An index into [`PHASES`].
-fn phase(position: &Chess) -> usize {
-    let board = position.board();
-    let pieces = (board.occupied() ^ board.pawns() ^ board.kings()).count();
-    if pieces <= ENDGAME_PIECES {
-        2
-    } else {
-        usize::from(position.fullmoves().get() > OPENING_MOVES)
-    }
-}
-
 fn table<'a>(heading: &str, groups: impl Iterator<Item = (&'a str, &'a Showing)>) -> ReportTable {
     let row = |(name, it): (&str, &Showing)| [vec![name.to_owned()], it.cells()].concat();
     let mut rows: Vec<_> = groups.filter(|(_, it)| it.moves > 0).map(row).collect();
@@ -291,10 +350,9 @@ fn table<'a>(heading: &str, groups: impl Iterator<Item = (&'a str, &'a Showing)>
     rows
 }
 
-fn cause_table(causes: &[(CauseKind, u64)]) -> ReportTable {
-    let heading = ["Cause of mistakes and blunders", "Moves"].map(str::to_owned).to_vec();
-    let row = |&(kind, count): &(CauseKind, u64)| vec![kind.heading().into(), count.to_string()];
-    std::iter::once(heading).chain(causes.iter().take(MOST_LISTED).map(row)).collect()
+/// Whether a cause tells a player what to practise. The catch-all does not, however common it is.
+fn is_specific(kind: Option<CauseKind>) -> bool {
+    kind.is_some_and(|kind| kind != CauseKind::LosesMaterial)
 }
 
 fn counted(count: u64, noun: &str) -> String {

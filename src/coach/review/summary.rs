@@ -51,8 +51,9 @@ pub fn write(out: &mut impl Write, review: &Review, colour: bool) -> io::Result<
 pub fn write_report(out: &mut impl Write, report: &PlayerReport, colour: bool) -> io::Result<()> {
     writeln!(out, "{}", paint(&report.title, BOLD, colour))?;
     report.findings.iter().try_for_each(|finding| write_wrapped(out, "  ", finding))?;
-    let label_width = report.tables.iter().map(|table| width(table, 0)).max().unwrap_or(0);
-    for table in &report.tables {
+    let tables = report.all_tables();
+    let label_width = tables.iter().map(|table| width(table, 0)).max().unwrap_or(0);
+    for table in &tables {
         writeln!(out)?;
         for (index, row) in table.iter().enumerate() {
             let mut line = format!("{:<label_width$}", row[0]);

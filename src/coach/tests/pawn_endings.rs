@@ -48,7 +48,7 @@ fn the_side_not_to_move_has_the_opposition() {
 
 #[test]
 fn textbook_endings_of_king_and_pawn_are_solved() {
-    let is_won = |fen| Kpk::of(game(fen, "").position()).map(Kpk::is_won);
+    let is_won = |fen| Kpk::of(game(fen, "").position()).map(|kpk| kpk.is_won);
     assert_eq!(is_won("8/4k3/8/4K3/4P3/8/8/8 w"), Some(false));
     assert_eq!(is_won("8/4k3/8/4K3/4P3/8/8/8 b"), Some(true));
     assert_eq!(is_won("8/8/8/4p3/4k3/8/4K3/8 w"), Some(true));

@@ -2,13 +2,16 @@
 //! that stands for its answer.
 //!
 //! An input set only adds to the one before. So an older network is a newer one whose last rows are
-//! zero.
+//! zero. Stored networks depend on the order here and on every detail of each question: a change
+//! needs a new input set.
 
 use fearless_simd::prelude::*;
 
 use super::answer::Answer;
-use super::front::Front;
+use super::eval_info::EvalInfo;
+use super::sets::foremost;
 use crate::board::Board;
+use crate::cpu::Cpu;
 
 /// The inputs for the first network's score, and for the number of pieces.
 const SCORES: usize = 32;
@@ -26,14 +29,65 @@ pub const ACTIVE: usize = 56;
 
 const SCORE_STEP: i32 = 64;
 
+macro_rules! part {
+    ($cpu:expr, $job:expr) => {
+        $cpu.part(
+            #[inline(always)]
+            || $job,
+        )
+    };
+}
+
+impl<S: Simd> EvalInfo<S> {
+    #[inline(always)]
+    fn answer_set_1(&self, cpu: impl Cpu, mut tell: impl FnMut(Answer<S>)) {
+        let (us, theirs, leader) = (&self.us, &self.them.attacks, foremost(self.passed_pawns));
+        tell(part!(cpu, self.material()));
+        tell(part!(cpu, self.checks()));
+        tell(part!(cpu, self.mating_threats()));
+        tell(part!(cpu, self.king_attackers()));
+        tell(part!(cpu, self.forks()));
+        tell(part!(cpu, self.pins()));
+        tell(part!(cpu, self.hanging_men()));
+        tell(part!(cpu, self.winning_captures()));
+        tell(part!(cpu, self.trades()));
+        tell(part!(cpu, self.sole_defenders()));
+        tell(part!(cpu, self.mobility(us.men.knight, us.attacks.knight)));
+        tell(part!(cpu, self.mobility(us.men.bishop, us.attacks.bishop)));
+        tell(part!(cpu, self.mobility(us.men.rook, us.attacks.rook & !theirs.minor())));
+        tell(part!(
+            cpu,
+            self.mobility(us.men.queen, us.attacks.queen & !(theirs.minor() | theirs.rook))
+        ));
+        tell(part!(cpu, self.pawn_pushes()));
+        tell(part!(cpu, self.pawn_files()));
+        tell(part!(cpu, self.pawn_ranks()));
+        tell(part!(cpu, self.passers()));
+        tell(part!(cpu, self.path_of(leader)));
+        tell(part!(cpu, self.race_of(leader)));
+        tell(part!(cpu, self.king_walk()));
+    }
+
+    #[inline(always)]
+    fn answer_set_2(&self, cpu: impl Cpu, mut tell: impl FnMut(Answer<S>)) {
+        tell(part!(cpu, self.slider_threats()));
+        tell(part!(cpu, self.other_threats()));
+        tell(part!(cpu, self.escapes()));
+        tell(part!(cpu, self.support()));
+        tell(part!(cpu, self.king_ring()));
+        tell(part!(cpu, self.escorts()));
+    }
+}
+
 /// Visits the inputs of `board`, to which the first network has given `score`.
 #[inline(always)]
-pub fn for_each_input<S: Simd>(simd: S, board: &Board, score: i32, mut visit: impl FnMut(usize)) {
-    let front = Front::new(simd, board);
+pub fn for_each_input(cpu: impl Cpu, board: &Board, score: i32, mut visit: impl FnMut(usize)) {
+    let info = part!(cpu, EvalInfo::new(cpu.simd(), board));
     let mut numbering = Numbering::new(board, 0, PER_SIDE[0]);
-    front.answer_set_1(
+    info.answer_set_1(
+        cpu,
         #[inline(always)]
-        |answer| numbering.number(answer, &mut visit),
+        |answer| part!(cpu, numbering.number(answer, &mut visit)),
     );
     debug_assert_eq!(numbering.used, PER_SIDE[0]);
 
@@ -42,9 +96,10 @@ pub fn for_each_input<S: Simd>(simd: S, board: &Board, score: i32, mut visit: im
     visit(2 * PER_SIDE[0] + SCORES + board.occupied().count().min(PIECE_COUNTS - 1));
 
     let mut numbering = Numbering::new(board, SET_1, PER_SIDE[1]);
-    front.answer_set_2(
+    info.answer_set_2(
+        cpu,
         #[inline(always)]
-        |answer| numbering.number(answer, &mut visit),
+        |answer| part!(cpu, numbering.number(answer, &mut visit)),
     );
     debug_assert_eq!(numbering.used, PER_SIDE[1]);
 }
@@ -77,12 +132,12 @@ impl Numbering {
 /// belongs to no question has no digits.
 #[cfg(feature = "lab")]
 pub fn questions() -> Vec<Vec<usize>> {
-    use crate::cpu::{Cpu, SCALAR};
-    let front = Front::new(SCALAR.simd(), &Board::startpos());
+    use crate::cpu::SCALAR;
+    let info = part!(SCALAR, EvalInfo::new(SCALAR.simd(), &Board::startpos()));
     let digits = |answer: Answer<_>| answer.digits.map(|choices| choices as usize).to_vec();
     let (mut first, mut second) = (Vec::new(), Vec::new());
-    front.answer_set_1(|answer| first.push(digits(answer)));
-    front.answer_set_2(|answer| second.push(digits(answer)));
+    info.answer_set_1(SCALAR, |answer| first.push(digits(answer)));
+    info.answer_set_2(SCALAR, |answer| second.push(digits(answer)));
     let single = vec![Vec::new(); SCORES + PIECE_COUNTS];
     [&first, &first, &single, &second, &second].into_iter().flatten().cloned().collect()
 }

@@ -94,7 +94,7 @@ impl RelationNetwork {
         let zero = i16x32::splat(cpu.simd(), 0);
         let mut sums = zero;
         for_each_input(
-            cpu.simd(),
+            cpu,
             board,
             score,
             #[inline(always)]

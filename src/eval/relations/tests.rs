@@ -1,8 +1,8 @@
 use fearless_simd::Simd;
 use shakmaty::{Bitboard, Chess, Color, Position, Role, Square, attacks};
 
-use super::army::{Army, Targets};
-use super::front::{Approaches, Front};
+use super::attack_map::{AttackMap, Targets};
+use super::eval_info::{Approaches, EvalInfo};
 use super::inputs::{ACTIVE, INPUTS, for_each_input};
 use super::network::{BUCKETS, HIDDEN_UNIT, OUTPUT_UNIT, RelationNetwork, SCALE, WIDTH};
 use super::sets::Sets;
@@ -26,7 +26,7 @@ pub fn random_relations() -> RelationWeights {
 
 fn inputs(cpu: impl Cpu, board: &Board, score: i32) -> Vec<usize> {
     let mut inputs = Vec::new();
-    for_each_input(cpu.simd(), board, score, |input| inputs.push(input));
+    for_each_input(cpu, board, score, |input| inputs.push(input));
     inputs
 }
 
@@ -51,8 +51,8 @@ fn shields(position: &Chess, sliders: Bitboard, targets: Bitboard) -> Bitboard {
 fn attacks_and_shields_agree_with_shakmaty() {
     for_all(40, any_game(), |game| {
         for (position, _) in game.turns.iter().step_by(5) {
-            let (army, targets) = Army::survey(SCALAR, &Board::from_position(position));
-            let (board, by) = (position.board(), &army.attacks);
+            let (map, targets) = AttackMap::with_targets(SCALAR, &Board::from_position(position));
+            let (board, by) = (position.board(), &map.attacks);
             for side in Color::ALL {
                 let mut once = Bitboard::EMPTY;
                 let sets = [by.pawn, by.knight, by.bishop, by.rook, by.queen, by.king];
@@ -62,8 +62,8 @@ fn attacks_and_shields_agree_with_shakmaty() {
                     assert_eq!(lane(found, side), expected.collect(), "{role:?}");
                     once |= lane(found, side);
                 }
-                assert_eq!(lane(army.once, side), once);
-                for square in lane(army.twice, side) {
+                assert_eq!(lane(map.once, side), once);
+                for square in lane(map.twice, side) {
                     assert!(board.attacks_to(square, side, board.occupied()).more_than_one());
                 }
 
@@ -83,8 +83,8 @@ fn attacks_and_shields_agree_with_shakmaty() {
 fn approaches_and_hanging_pieces_agree_with_shakmaty() {
     for_all(40, any_game(), |game| {
         for (position, _) in game.turns.iter().step_by(5) {
-            let (front, board) =
-                (Front::new(SCALAR, &Board::from_position(position)), position.board());
+            let (info, board) =
+                (EvalInfo::new(SCALAR, &Board::from_position(position)), position.board());
             let all = board.occupied();
             let from = |men: Bitboard, role: Role| -> Bitboard {
                 men.into_iter()
@@ -95,15 +95,15 @@ fn approaches_and_hanging_pieces_agree_with_shakmaty() {
                 let theirs = board.by_color(!side) & !board.kings();
                 let undefended = |&man: &Square| board.attacks_to(man, !side, all).is_empty();
                 let loose: Bitboard = theirs.into_iter().filter(undefended).collect();
-                let Targets { queen_diagonals, queen_straights, queen_leaps, .. } = front.targets;
+                let Targets { queen_diagonals, queen_straights, queen_leaps, .. } = info.targets;
                 let to_queens = Approaches {
                     diagonal: queen_diagonals,
                     straight: queen_straights,
                     leap: queen_leaps,
                 };
                 for (found, men) in [
-                    (front.to_loose, loose & !board.pawns()),
-                    (front.to_loose_pawns, loose & board.pawns()),
+                    (info.to_loose, loose & !board.pawns()),
+                    (info.to_loose_pawns, loose & board.pawns()),
                     (to_queens, theirs & board.queens()),
                 ] {
                     assert_eq!(
@@ -111,7 +111,7 @@ fn approaches_and_hanging_pieces_agree_with_shakmaty() {
                         [Role::Bishop, Role::Rook, Role::Knight].map(|role| from(men, role))
                     );
                 }
-                assert_eq!(lane(front.to_rooks, side), from(theirs & board.rooks(), Role::Bishop));
+                assert_eq!(lane(info.to_rooks, side), from(theirs & board.rooks(), Role::Bishop));
 
                 let worth = |man| [1, 3, 3, 5, 9, 99][board.role_at(man).unwrap() as usize - 1];
                 let hangs = |&man: &Square| {
@@ -120,9 +120,9 @@ fn approaches_and_hanging_pieces_agree_with_shakmaty() {
                 };
                 let hanging: Bitboard =
                     (theirs & !board.pawns()).into_iter().filter(hangs).collect();
-                assert_eq!(lane(front.hanging, side), hanging);
+                assert_eq!(lane(info.hanging, side), hanging);
                 let reach = hanging.into_iter().flat_map(|man| board.attacks_from(man));
-                assert_eq!(lane(front.hanging_reach, side), reach.collect());
+                assert_eq!(lane(info.hanging_reach, side), reach.collect());
             }
         }
     });

@@ -12,6 +12,9 @@ pub const MAX_DEPTH: usize = 256;
 /// far more memory than its text.
 pub const MAX_PARTS: usize = 500_000;
 
+/// The most memory that one of those goes on to need, as it does in a review's page.
+pub const BYTES_PER_PART: usize = 1 << 10;
+
 /// One thing found in a PGN file. Games are numbered from 1, broken ones included.
 #[derive(Debug)]
 pub enum PgnEntry {
@@ -19,8 +22,21 @@ pub enum PgnEntry {
     Game(u64, PgnGame),
     /// A game that could not be read.
     Unread(Unread),
-    /// Text that may have been meant as moves, and was not read as moves.
+    /// A paragraph that belongs to no game, as it was written.
+    Text(String),
+    /// A doubtful reading, or text that may have been meant as moves and was not read as moves.
     Warning(String),
+}
+
+impl PgnEntry {
+    /// The game, or as much of it as could be read.
+    pub fn into_game(self) -> Option<PgnGame> {
+        match self {
+            Self::Game(_, game) => Some(game),
+            Self::Unread(unread) => unread.prefix.map(|prefix| *prefix),
+            Self::Text(_) | Self::Warning(_) => None,
+        }
+    }
 }
 
 /// A game that could not be read.
@@ -72,8 +88,10 @@ pub enum Fault {
     EarlyVariation,
     #[error("variations nest deeper than the limit of {MAX_DEPTH}")]
     TooDeep,
-    #[error("the game is larger than the limit of 16 MiB")]
+    #[error("the game is larger than the limit of 16 MiB, or than memory allows")]
     TooLarge,
-    #[error("the game has more moves, comments and tags than the limit of {MAX_PARTS}")]
+    #[error(
+        "the game has more moves and notes than the limit of {MAX_PARTS}, or than memory allows"
+    )]
     TooManyParts,
 }

@@ -17,6 +17,8 @@ pub struct PgnGame {
     pub result: GameResult,
     /// The text from a move that could not be read to the end of the game, as it was written.
     pub rest: Option<String>,
+    /// How far its move numbers are ahead of the FEN's, which people often leave at 1.
+    pub number_offset: i64,
 }
 
 /// The main line, or a variation.
@@ -24,8 +26,10 @@ pub struct PgnGame {
 pub struct Variation {
     /// The comments before the first move.
     pub intro: Vec<String>,
-    /// The moves, of which a variation has at least one.
+    /// The moves, of which a variation has at least one, unless it has a `rest`.
     pub moves: Vec<MoveNode>,
+    /// A variation's text from a move that could not be read, as it was written.
+    pub rest: Option<Box<str>>,
     /// The comments after a variation's closing bracket.
     pub afterword: Vec<String>,
 }
@@ -73,13 +77,18 @@ impl GameResult {
 impl PgnGame {
     /// A game with no tags and no moves. `start` must have no moves either.
     pub fn new(start: Game) -> Self {
-        Self {
-            tags: Vec::new(),
-            start,
-            line: Variation::default(),
-            result: GameResult::Unknown,
-            rest: None,
-        }
+        let (tags, line, rest, number_offset) = Default::default();
+        Self { tags, start, line, result: GameResult::Unknown, rest, number_offset }
+    }
+
+    /// A game with no tags and no result, and with the moves of `game`.
+    pub fn with_moves(game: &Game) -> Self {
+        let mut record = Self::new(game.as_at(0));
+        let node = |(played, position): (&Option<_>, _)| {
+            played.map_or_else(MoveNode::null, |played| MoveNode::new(position, played))
+        };
+        record.line.moves = game.moves().iter().zip(game.positions()).map(node).collect();
+        record
     }
 
     /// The value of a tag, whatever the case of its name.

@@ -2,73 +2,72 @@
 
 use std::collections::VecDeque;
 use std::io::Read;
+use std::mem::take;
 
 use super::tags::{QUOTES, quoted_tag, split_tag_name};
 use super::token::Token;
-use super::words;
+use super::words::{self, is_gap};
 use crate::formats::text::{MAX_BYTES, TextError, TextLines};
 use crate::rules::notation::is_dash;
+use crate::system::memory::has_room;
 
 /// How far the lexer looks ahead, to settle what a brace or a letter means.
 const HORIZON: usize = 2000;
 const HORIZON_LINES: usize = 30;
 
+/// How many times over a game's text is in memory, on its way to a review's page.
+const COPIES: usize = 8;
+
 pub struct Lexer<R> {
-    lines: TextLines<R>,
-    line: String,
-    /// The lines after `line` that have been looked at.
+    pub lines: TextLines<R>,
+    /// The lines that have been looked at, and are not yet in `text`.
     ahead: VecDeque<Result<Option<String>, TextError>>,
-    line_number: u64,
-    /// How much of `line` has been used.
+    /// The game so far, to the end of the current line.
+    text: String,
+    /// Places in `text`: the game's start, the line's, the latest tokens', and the next to be read.
+    game_start: usize,
+    line_start: usize,
+    token_start: usize,
     at: usize,
     queue: VecDeque<Token>,
-    /// Where in `line` the latest tokens start.
-    token_start: usize,
-    token_offset: usize,
-    /// Whether only gaps come before them.
-    starts_line: bool,
     /// Whether the last line was blank or prose, so that this one may be prose.
     after_break: bool,
-    /// The text read since [`Self::take_source`], up to `saved` in `line`.
-    source: String,
-    saved: usize,
-    /// Whether any text has been left out of the games.
-    pub skipped_text: bool,
+    has_long_line: bool,
+    pub line_number: u64,
+    /// Whether the latest tokens are the first on their line.
+    pub starts_line: bool,
+    /// The lines that are part of no game, until they are taken.
+    pub skipped: String,
+    /// What ended the input early.
+    pub failure: Option<TextError>,
 }
 
 impl<R: Read> Lexer<R> {
     pub fn new(lines: TextLines<R>) -> Self {
         Self {
             lines,
-            line: String::new(),
             ahead: VecDeque::new(),
-            line_number: 0,
+            text: String::new(),
+            game_start: 0,
+            line_start: 0,
+            token_start: 0,
             at: 0,
             queue: VecDeque::new(),
-            token_start: 0,
-            token_offset: 0,
-            starts_line: false,
             after_break: false,
-            source: String::new(),
-            saved: 0,
-            skipped_text: false,
+            has_long_line: false,
+            line_number: 0,
+            starts_line: false,
+            skipped: String::new(),
+            failure: None,
         }
-    }
-
-    pub fn line_number(&self) -> u64 {
-        self.line_number
-    }
-
-    pub fn bytes_read(&self) -> u64 {
-        self.lines.bytes_read()
     }
 
     pub fn at_end_of_line(&self) -> bool {
         self.rest().trim_start().is_empty()
     }
 
-    pub fn token_starts_line(&self) -> bool {
-        self.starts_line
+    pub fn is_line_empty(&self) -> bool {
+        self.text[self.line_start..].trim().is_empty()
     }
 
     /// The next word on this line.
@@ -113,7 +112,7 @@ impl<R: Read> Lexer<R> {
 
     /// Where the latest token starts in the text that [`Self::take_source`] will give.
     pub fn token_offset(&self) -> usize {
-        self.token_offset
+        self.token_start.saturating_sub(self.game_start)
     }
 
     /// Takes what follows `start`, if that is a lone piece letter or a dash, a capture sign or `=`
@@ -129,7 +128,7 @@ impl<R: Read> Lexer<R> {
             return None;
         };
         let more = joint[..joint.len() - after.len()].trim_end().to_owned() + &more;
-        self.at = self.line.len() - after.len() + word.len();
+        self.at = self.text.len() - after.len() + word.len();
         self.queue = tokens;
         Some(more)
     }
@@ -140,70 +139,70 @@ impl<R: Read> Lexer<R> {
     }
 
     /// The text of the tokens that have been used since the last call.
-    pub fn take_source(&mut self) -> String {
-        let end = if self.queue.is_empty() { self.at } else { self.token_start.max(self.saved) };
-        self.source.push_str(&self.line[self.saved..end]);
-        (self.saved, self.token_offset) = (end, 0);
-        std::mem::take(&mut self.source)
+    pub fn take_source(&mut self) -> &str {
+        let start = self.game_start;
+        self.game_start = if self.queue.is_empty() { self.at } else { self.token_start.max(start) };
+        &self.text[start..self.game_start]
+    }
+
+    /// The text from the token at this [`Self::token_offset`] up to the latest one.
+    pub fn text_from(&self, offset: usize) -> &str {
+        &self.text[self.game_start + offset..self.token_start]
+    }
+
+    /// Adds the line, from the latest token on, to what is [`Self::skipped`].
+    pub fn skip_line(&mut self) {
+        let start = if self.starts_line { self.line_start } else { self.token_start };
+        self.skipped.extend([&self.text[start..], "\n"]);
+        self.at = self.text.len();
     }
 
     /// Drops lines up to one that may start a game. This is far quicker than reading their tokens.
-    pub fn skip_to_next_game(&mut self) -> Result<(), TextError> {
+    pub fn skip_to_next_game(&mut self) {
         self.queue.clear();
         loop {
-            let after_blank = self.line.trim().is_empty();
-            (self.at, self.saved) = (self.line.len(), self.line.len());
-            let has_line = match self.read_line() {
-                Err(TextError::LineTooLong) => true,
-                other => other?,
-            };
-            self.source.clear();
-            let line = self.line.trim_start();
+            let after_blank = self.is_line_empty();
+            (self.game_start, self.at) = (self.text.len(), self.text.len());
+            let (has_line, line) = (self.read_line(), self.rest().trim_start());
             if !has_line || quoted_tag(line).is_some() || after_blank && line.starts_with("1.") {
-                return Ok(());
+                self.has_long_line = false;
+                return;
             }
         }
+    }
+
+    fn is_too_large(&mut self) -> bool {
+        take(&mut self.has_long_line) || self.at - self.game_start > MAX_BYTES
     }
 
     /// The next token. `between_games`, a line that does not look like PGN is prose.
-    pub fn next(&mut self, between_games: bool) -> Result<Option<Token>, TextError> {
-        match self.scan(between_games) {
-            Err(TextError::LineTooLong) => Ok(Some(Token::TooLarge)),
-            other => other,
-        }
-    }
-
-    fn scan(&mut self, between_games: bool) -> Result<Option<Token>, TextError> {
+    pub fn next(&mut self, between_games: bool) -> Option<Token> {
         loop {
             if let Some(token) = self.queue.pop_front() {
-                return Ok(Some(token));
+                return Some(token);
             }
-            if self.source.len() + self.at - self.saved > MAX_BYTES {
-                self.take_source();
-                return Ok(Some(Token::TooLarge));
+            let fresh = self.rest().is_empty();
+            if self.is_too_large() {
+                return Some(Token::TooLarge);
+            } else if fresh && !self.read_line() {
+                return None;
             }
-            let fresh = self.at == self.line.len();
-            if fresh && !self.read_line()? {
-                return Ok(None);
-            }
-            self.at = self.line.len() - self.rest().trim_start_matches(is_gap).len();
+            self.at = self.text.len() - self.rest().trim_start_matches(is_gap).len();
             (self.token_start, self.starts_line) = (self.at, fresh);
-            self.token_offset = self.source.len() + self.at - self.saved;
-            if fresh && is_ruler(self.rest()) {
-                self.at = self.line.len();
+            if fresh && (is_ruler(self.rest()) || self.rest().starts_with('%')) {
+                self.skip_line();
             }
             let is_aside = fresh && self.after_break && words::is_plain_talk(self.rest());
             self.after_break = is_aside || fresh && self.rest().is_empty();
             match self.rest().chars().next() {
-                None if fresh => return Ok(Some(Token::BlankLine)),
+                None if fresh => return Some(Token::BlankLine),
                 None => {}
-                Some('%') if fresh => (self.at, self.skipped_text) = (self.line.len(), true),
                 Some(_) if is_aside || between_games && is_prose(self.rest()) => {
-                    return Ok(Some(Token::Prose(self.take_rest())));
+                    return Some(Token::Prose(self.take_rest().to_owned()));
                 }
                 // It closes nothing, and hides nothing.
                 Some('}') => self.at += 1,
-                Some('{') => return self.comment().map(Some),
+                Some('{') => return Some(self.comment()),
                 Some(first) => self.scan_in_line(first, fresh),
             }
         }
@@ -237,7 +236,7 @@ impl<R: Read> Lexer<R> {
     }
 
     /// Reads a comment in braces. One that was never closed ends at the next game's first tag.
-    fn comment(&mut self) -> Result<Token, TextError> {
+    fn comment(&mut self) -> Token {
         self.at += 1;
         let (mut text, mut open) = (String::new(), 0);
         loop {
@@ -248,7 +247,7 @@ impl<R: Read> Lexer<R> {
                 // PGN's comments do not nest, but some programs write as if they did.
                 open += text[piece_start..].matches('{').count();
                 if open == 0 || !has_unmatched_brace(&self.paragraph_ahead()) {
-                    return Ok(Token::Comment(text.trim().to_owned()));
+                    return Token::Comment(text.trim().to_owned());
                 }
                 open -= 1;
                 text.push('}');
@@ -256,46 +255,53 @@ impl<R: Read> Lexer<R> {
             }
             text.push_str(self.take_rest().trim_end());
             text.push('\n');
-            if text.len() > MAX_BYTES {
-                self.take_source();
-                return Ok(Token::TooLarge);
+            if self.is_too_large() {
+                return Token::TooLarge;
+            } else if !self.read_line() {
+                return Token::UnclosedComment;
             }
-            if !self.read_line()? {
-                return Ok(Token::UnclosedComment);
-            }
-            let may_start_game = text.ends_with("\n\n") || self.line.starts_with("[Event ");
-            if may_start_game && !self.line.contains('}') && quoted_tag(&self.line).is_some() {
+            let may_start_game = text.ends_with("\n\n") || self.rest().starts_with("[Event ");
+            if may_start_game && !self.rest().contains('}') && quoted_tag(self.rest()).is_some() {
+                self.token_start = self.at;
                 self.scan_in_line('[', true);
-                return Ok(Token::UnclosedComment);
+                return Token::UnclosedComment;
             }
         }
     }
 
-    fn read_line(&mut self) -> Result<bool, TextError> {
-        self.source.extend([&self.line[self.saved..], "\n"]);
-        self.line.clear();
-        (self.at, self.token_start, self.saved) = (0, 0, 0);
-        let next = self.ahead.pop_front().unwrap_or_else(|| self.lines.next_line());
-        self.line_number += u64::from(!matches!(next, Ok(None)));
-        let Some(line) = next? else { return Ok(false) };
-        self.line = line;
-        self.skipped_text |= self.lines.has_lost_bytes();
-        Ok(true)
+    /// Moves on to the next line, if there is one. One that does not fit counts as empty.
+    fn read_line(&mut self) -> bool {
+        let mebibytes = |more: usize| (self.text.len() - self.game_start + more) >> 20;
+        let fits =
+            |more| mebibytes(more) == mebibytes(0) || has_room((COPIES * mebibytes(more)) << 20);
+        let line = match self.ahead.pop_front().unwrap_or_else(|| self.lines.next_line()) {
+            Ok(Some(line)) if fits(line.len() + 1) => line,
+            Ok(Some(_)) | Err(TextError::LineTooLong) => {
+                self.has_long_line = true;
+                String::new()
+            }
+            end => {
+                self.failure = self.failure.take().or(end.err());
+                self.ahead.push_front(Ok(None));
+                return false;
+            }
+        };
+        self.token_start = self.token_offset();
+        self.text.drain(..take(&mut self.game_start));
+        self.text.push('\n');
+        (self.line_start, self.at) = (self.text.len(), self.text.len());
+        self.text.push_str(&line);
+        self.line_number += 1;
+        true
     }
 
     fn rest(&self) -> &str {
-        &self.line[self.at..]
+        &self.text[self.at..]
     }
 
-    fn take_rest(&mut self) -> String {
-        let rest = self.rest().to_owned();
-        self.at = self.line.len();
-        rest
+    fn take_rest(&mut self) -> &str {
+        &self.text[std::mem::replace(&mut self.at, self.text.len())..]
     }
-}
-
-fn is_gap(c: char) -> bool {
-    c.is_whitespace() || c == ','
 }
 
 fn has_unmatched_brace(text: &str) -> bool {

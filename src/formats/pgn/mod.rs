@@ -21,6 +21,6 @@ pub use entry::{PgnEntry, Unread};
 pub use game::{GameResult, MoveNode, PgnGame, Variation};
 pub(super) use language::Language;
 pub use reader::PgnReader;
-pub(super) use words::bare_move;
+pub(super) use words::{bare_move, is_gap};
 pub use words::{clock, sign};
 pub use writer::{move_number, movetext};

@@ -4,37 +4,36 @@ use std::io::Read;
 
 use shakmaty::{Move, Position};
 
-use super::entry::{Fault, MAX_DEPTH, MAX_PARTS};
+use super::entry::{BYTES_PER_PART, Fault, MAX_DEPTH, MAX_PARTS};
 use super::language::{Language, is_capital_pawn_capture};
 use super::lexer::Lexer;
 use super::token::Token;
 use super::{GameResult, MoveNode, PgnGame, Variation, move_number, words};
-use crate::formats::text::TextError;
 use crate::rules::words::excerpt;
 use crate::rules::{Game, MoveError};
+use crate::system::memory::has_room;
 
 pub struct GameParser<R> {
     pub lexer: Lexer<R>,
     /// The number of the current game.
     pub games: u64,
-    pub so_far: SoFar,
-    pub failure: Option<TextError>,
+    pub state: GameState,
     /// The first doubt about the game just read. Later ones tend to follow from it.
     pub warning: Option<String>,
-    ended: bool,
 }
 
 /// What the text of the current game has shown so far.
 #[derive(Default)]
-pub struct SoFar {
+pub struct GameState {
     /// The moves in the main line, whether they could be read or not.
     pub plies: usize,
     /// Whether there has been a move number or a legal move, and not just words.
     pub has_begun: bool,
     /// Whether the `Result` tag is `0-0`, a loss for both, which looks like castling.
     pub both_lost: bool,
-    /// How many bytes of the text come before the main line's latest move or variation.
-    pub good_text: usize,
+    /// How many bytes of the text come before the main line's latest move or variation, and before
+    /// the latest in any variation.
+    pub good_text: [usize; 2],
     /// Its moves, comments, signs and tags.
     parts: usize,
     language: Language,
@@ -49,53 +48,32 @@ pub struct SoFar {
 
 impl<R: Read> GameParser<R> {
     pub fn new(lexer: Lexer<R>) -> Self {
-        Self {
-            lexer,
-            games: 0,
-            so_far: SoFar::default(),
-            failure: None,
-            warning: None,
-            ended: false,
-        }
+        Self { lexer, games: 0, state: GameState::default(), warning: None }
     }
 
     /// The next token, if the game has room for it.
     pub fn token(&mut self, between_games: bool) -> Option<Token> {
-        let token = self.uncounted_token(between_games)?;
+        let token = self.lexer.next(between_games)?;
         let is_kept =
             !matches!(token, Token::Number(_) | Token::Open | Token::Close | Token::BlankLine);
         let is_outside = between_games && !matches!(token, Token::Comment(_));
-        self.so_far.parts += usize::from(is_kept && !is_outside);
-        Some(if self.so_far.parts > MAX_PARTS { Token::TooManyParts } else { token })
-    }
-
-    /// Passes over the rest of a game that was refused for its size.
-    pub fn skip_game(&mut self) {
-        if !self.ended {
-            self.failure = self.lexer.skip_to_next_game().err();
-            self.ended = self.failure.is_some();
+        let parts = &mut self.state.parts;
+        if is_kept && !is_outside {
+            *parts += 1;
+            if parts.is_multiple_of(1 << 14) && !has_room(*parts * BYTES_PER_PART) {
+                *parts += MAX_PARTS;
+            }
         }
-    }
-
-    fn uncounted_token(&mut self, between_games: bool) -> Option<Token> {
-        if self.ended {
-            return None;
-        }
-        let token = self.lexer.next(between_games).unwrap_or_else(|error| {
-            self.failure = Some(error);
-            None
-        });
-        self.ended = token.is_none();
-        token
+        Some(if *parts > MAX_PARTS { Token::TooManyParts } else { token })
     }
 
     /// Whether the `1.` just read begins a game with no tags, after one with no result.
     pub fn starts_afresh(&self) -> bool {
-        self.so_far.plies > 1 && self.lexer.token_starts_line()
+        self.state.plies > 1 && self.lexer.starts_line
     }
 
     pub fn warn(&mut self, doubt: String) {
-        let (game, line) = (self.games, self.lexer.line_number());
+        let (game, line) = (self.games, self.lexer.line_number);
         self.warning.get_or_insert_with(|| format!("game {game}, line {line}: {doubt}"));
     }
 
@@ -108,8 +86,10 @@ impl<R: Read> GameParser<R> {
     pub fn movetext(&mut self, record: &mut PgnGame, intro: Vec<String>) -> Result<(), Fault> {
         let mut game = record.start.clone();
         record.line.intro = intro;
-        self.so_far.numbering = record.tag("FEN").is_none().then_some(0);
-        if let Some(result) = self.line(&mut record.line, &mut game, 0)? {
+        self.state.numbering = record.tag("FEN").is_none().then_some(0);
+        let result = self.line(&mut record.line, &mut game, 0);
+        record.number_offset = self.state.numbering.unwrap_or(0);
+        if let Some(result) = result? {
             if record.result == GameResult::Unknown {
                 record.result = result;
             } else if ![record.result, GameResult::Unknown].contains(&result) {
@@ -146,15 +126,13 @@ impl<R: Read> GameParser<R> {
         let (mut number, mut after_dash) = (None, false);
         while let Some(token) = self.token(false) {
             let was_number = after_number;
-            if depth == 0 && !was_number {
-                self.so_far.good_text = self.lexer.token_offset();
+            if !was_number {
+                self.state.good_text[depth.min(1)] = self.lexer.token_offset();
             }
             let token = if after_number { token } else { self.unless_a_sign(token, game) };
             after_number = matches!(token, Token::Number(_));
-            self.so_far.has_begun |= after_number || !line.moves.is_empty();
+            self.state.has_begun |= after_number || !line.moves.is_empty();
             let was_blank = std::mem::replace(&mut after_blank, token == Token::BlankLine);
-            self.so_far.plies +=
-                usize::from(depth == 0 && matches!(token, Token::Move(_) | Token::NullMove));
             // A dash parts two moves, unless the move numbers show that it stands for one.
             let is_whites_turn = game.position().turn().is_white();
             let passes = match token {
@@ -170,8 +148,9 @@ impl<R: Read> GameParser<R> {
                 Token::Move(_) | Token::NullMove => after_dash = false,
                 _ => {}
             }
+            let is_move = passes || matches!(token, Token::Move(_) | Token::NullMove);
+            self.state.plies += usize::from(depth == 0 && is_move);
             if passes {
-                self.so_far.plies += usize::from(depth == 0);
                 line.play(Ok(MoveNode::null()), game, depth)?;
             }
             match token {
@@ -213,13 +192,14 @@ impl<R: Read> GameParser<R> {
         if depth > 0 { Err(Fault::UnclosedVariation) } else { Ok(None) }
     }
 
-    /// Two signs look like moves: `N` for a novelty, and the result `0-0`.
+    /// Three signs look like moves: `N` for a novelty, `D` for a diagram, and the result `0-0`.
     fn unless_a_sign(&mut self, token: Token, game: &Game) -> Token {
         match &token {
             Token::Move(text) if text == "N" && !self.is_knight(game) => Token::Nag(words::NOVELTY),
-            Token::Move(text)
-                if text == "0-0" && self.so_far.both_lost && self.at_end_of_game() =>
-            {
+            Token::Move(text) if text == "D" && self.state.language != Language::Foreign => {
+                Token::Nag(words::DIAGRAM)
+            }
+            Token::Move(text) if text == "0-0" && self.state.both_lost && self.at_end_of_game() => {
                 Token::Result(GameResult::Unknown)
             }
             _ => token,
@@ -230,7 +210,7 @@ impl<R: Read> GameParser<R> {
     fn is_knight(&mut self, game: &Game) -> bool {
         let next = self.lexer.next_word().to_owned();
         let fits = game.parse_move(&format!("N{next}")).is_ok();
-        if next == "-" || next.starts_with(['x', '×', ':']) || (fits && self.so_far.spaces_moves) {
+        if next == "-" || next.starts_with(['x', '×', ':']) || (fits && self.state.spaces_moves) {
             return true;
         }
         if fits {
@@ -248,18 +228,18 @@ impl<R: Read> GameParser<R> {
     /// Reads a move, which may go on after a gap: `e2 - e4`, `N x e5`, `N f3`, `a8 = Q`.
     fn read_move(&mut self, game: &Game, mut text: String) -> Result<Move, MoveError> {
         const MOST_GAPS: usize = 2;
-        self.so_far.spaces_moves |= text.len() == 1;
-        self.so_far.capital_files |= matches!(text.as_bytes(), [b'A'..=b'H', b'1'..=b'8']);
-        if self.so_far.language == Language::Undecided && text.starts_with('R') {
+        self.state.spaces_moves |= text.len() == 1;
+        self.state.capital_files |= matches!(text.as_bytes(), [b'A'..=b'H', b'1'..=b'8']);
+        if self.state.language == Language::Undecided && text.starts_with('R') {
             self.rook_or_king(game, &text);
         }
-        let mut read = self.so_far.language.read_move(game, &text);
+        let mut read = self.state.language.read_move(game, &text);
         for _ in 0..MOST_GAPS {
             if read.is_err()
                 && let Some(more) = self.lexer.rest_of_move(&text)
             {
                 text += &more;
-                read = self.so_far.language.read_move(game, &text).or(read);
+                read = self.state.language.read_move(game, &text).or(read);
             }
         }
         if text.contains(['x', '×']) && read.as_ref().is_ok_and(|played| !played.is_capture()) {
@@ -267,8 +247,8 @@ impl<R: Read> GameParser<R> {
         }
         if is_capital_pawn_capture(&text)
             && read.is_ok()
-            && self.so_far.language == Language::Undecided
-            && !self.so_far.capital_files
+            && self.state.language == Language::Undecided
+            && !self.state.capital_files
         {
             self.warn(format!("{} is read as a pawn's capture", excerpt(&text)));
         }
@@ -278,19 +258,19 @@ impl<R: Read> GameParser<R> {
     /// When the first piece letter is `R`, the later ones show its language, or else the board.
     fn rook_or_king(&mut self, game: &Game, text: &str) {
         if let Some(language) = Language::shown_by(&self.lexer.paragraph_ahead()) {
-            self.so_far.language = language;
+            self.state.language = language;
         } else if Language::Undecided.read_move(game, text).is_err()
             && Language::Foreign.read_move(game, text).is_ok()
         {
             self.warn(format!("the R of {} is read as a king, as in French", excerpt(text)));
-            self.so_far.language = Language::Foreign;
+            self.state.language = Language::Foreign;
         }
     }
 
     /// With a pair of moves left out, the rest of a game may still be legal.
     fn check_number(&mut self, written: u32, game: &Game) {
         let (written, actual) = (i64::from(written), i64::from(game.position().fullmoves().get()));
-        let expected = actual + *self.so_far.numbering.get_or_insert(written - actual);
+        let expected = actual + *self.state.numbering.get_or_insert(written - actual);
         if written != expected {
             self.warn(format!("move {expected} is numbered {written}, so moves may be missing"));
         }
@@ -316,18 +296,42 @@ impl<R: Read> GameParser<R> {
         let Some(replaced) = line.moves.last_mut() else { return Err(Fault::EarlyVariation) };
         let mut variation = Variation::default();
         game.undo();
-        self.line(&mut variation, game, depth)?;
+        match self.line(&mut variation, game, depth) {
+            Err(slip @ Fault::Move { .. }) => variation.rest = Some(self.rest_of_variation(slip)?),
+            other => drop(other?),
+        }
         for _ in &variation.moves {
             game.undo();
         }
         replaced.play(game).expect("the move was played here before");
-        if variation.moves.is_empty() {
+        if variation.moves.is_empty() && variation.rest.is_none() {
             variation.intro.into_iter().for_each(|text| line.comment(text));
         } else {
             variation.moves.shrink_to_fit();
             replaced.variations.push(variation);
         }
         Ok(())
+    }
+
+    /// The text from a bad move to the end of its variation. If that has none, the game is broken.
+    fn rest_of_variation(&mut self, slip: Fault) -> Result<Box<str>, Fault> {
+        let (line, mut open, mut after_blank) = (self.lexer.line_number, 1, false);
+        while open > 0 {
+            let Some(token) = self.token(false) else { return Err(slip) };
+            match token {
+                Token::Open => open += 1,
+                Token::Close => open -= 1,
+                Token::Tag(..) | Token::TooLarge | Token::TooManyParts | Token::UnclosedComment => {
+                    return self.stop_before(token, Err(slip));
+                }
+                Token::Number(1) if after_blank => return self.stop_before(token, Err(slip)),
+                _ => {}
+            }
+            after_blank = token == Token::BlankLine;
+        }
+        let game = self.games;
+        self.warning.get_or_insert_with(|| format!("game {game}, line {line}: {slip}"));
+        Ok(self.lexer.text_from(self.state.good_text[1]).into())
     }
 }
 

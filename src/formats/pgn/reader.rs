@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 use std::io::Read;
+use std::mem::take;
 
 use super::entry::Fault;
 use super::game::find_tag;
 use super::lexer::Lexer;
-use super::moves::{GameParser, SoFar};
+use super::moves::{GameParser, GameState};
 use super::token::Token;
 use super::{GameResult, PgnEntry, PgnGame, Unread, start, words};
 use crate::formats::text::{Encoding, TextError, TextLines};
@@ -22,17 +23,22 @@ pub struct PgnReader<R> {
     parser: GameParser<R>,
     /// A game was refused for its size, and the rest of it is still to be passed over.
     in_refused_game: bool,
+    /// The comments, and a FEN on a line of its own, above the game to come.
+    intro: Vec<String>,
+    bare_fen: Option<String>,
+    source: String,
 }
 
 impl<R: Read> Iterator for PgnReader<R> {
     type Item = Result<PgnEntry, TextError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if let Some(warning) = self.parser.warning.take() {
+        let parser = &mut self.parser;
+        if let Some(warning) = parser.warning.take().or_else(|| parser.lexer.lines.warning.take()) {
             return Some(Ok(PgnEntry::Warning(warning)));
         }
         let entry = self.entry();
-        self.parser.failure.take().map(Err).or(entry.map(Ok))
+        self.parser.lexer.failure.take().map(Err).or(entry.map(Ok))
     }
 }
 
@@ -49,74 +55,95 @@ impl<R: Read> PgnReader<R> {
     /// As [`Self::new`], in the encoding that the user named, if any.
     pub fn with_encoding(input: R, named: Option<Encoding>) -> Result<Self, TextError> {
         let lexer = Lexer::new(TextLines::with_encoding(input, named)?);
-        Ok(Self { parser: GameParser::new(lexer), in_refused_game: false })
+        let (in_refused_game, intro, bare_fen, source) = Default::default();
+        Ok(Self { parser: GameParser::new(lexer), in_refused_game, intro, bare_fen, source })
     }
 
     /// About how many bytes of the input have been read.
     pub fn bytes_read(&self) -> u64 {
-        self.parser.lexer.bytes_read()
+        self.parser.lexer.lines.bytes_read()
     }
 
-    /// Whether any text has been passed over as belonging to no game, or could not be decoded.
-    pub fn has_skipped_text(&self) -> bool {
-        self.parser.lexer.skipped_text
+    /// The text of the last game that was read whole.
+    pub fn source(&self) -> &str {
+        self.source.trim()
     }
 
     fn entry(&mut self) -> Option<PgnEntry> {
-        if std::mem::take(&mut self.in_refused_game) {
-            self.parser.skip_game();
+        /// Text with no blank line in it is handed on in pieces of about this size.
+        const PARAGRAPH_BYTES: usize = 1 << 16;
+        if take(&mut self.in_refused_game) {
+            self.parser.lexer.skip_to_next_game();
         }
-        self.parser.so_far = SoFar::default();
-        let (mut intro, mut bare_fen) = (Vec::<String>::new(), None);
+        self.parser.state = GameState::default();
         loop {
-            let Some(token) = self.parser.token(true) else {
-                self.parser.lexer.skipped_text |= bare_fen.is_some() || !intro.is_empty();
-                let text = excerpt(intro.first()?);
-                return Some(PgnEntry::Warning(format!(
-                    "a comment after the last game is ignored: {text}"
-                )));
-            };
-            self.parser.lexer.skipped_text |= matches!(token, Token::Prose(_) | Token::Remark(_));
+            if self.intro.is_empty() && self.bare_fen.is_none() {
+                self.parser.lexer.take_source();
+            }
+            let token = self.parser.token(true);
+            let lexer = &mut self.parser.lexer;
             match token {
-                Token::Comment(comment) => intro.push(comment),
-                Token::Prose(text) if Game::from_fen_of_either_kind(&text).is_ok() => {
-                    bare_fen = Some(text);
-                }
-                Token::Prose(text) if words::mentions_move(&text) => {
-                    let (line, text) = (self.parser.lexer.line_number(), excerpt(&text));
-                    let warning = format!("line {line} is outside any game and is ignored: {text}");
+                None if !self.intro.is_empty() => {
+                    lexer.skipped.extend(self.intro.iter().map(|text| format!("{{{text}}}\n")));
+                    let text = excerpt(&take(&mut self.intro)[0]);
+                    let warning = format!("a comment after the last game is ignored: {text}");
                     return Some(PgnEntry::Warning(warning));
                 }
-                Token::Prose(_) | Token::Remark(_) | Token::BlankLine => {
-                    if intro.is_empty() && bare_fen.is_none() {
-                        self.parser.lexer.take_source();
+                None if lexer.skipped.is_empty() => return None,
+                None => break,
+                Some(Token::BlankLine) if lexer.is_line_empty() && !lexer.skipped.is_empty() => {
+                    break;
+                }
+                Some(Token::BlankLine) => {}
+                Some(Token::Comment(comment)) => self.intro.push(comment),
+                Some(Token::Remark(_)) => lexer.skip_line(),
+                Some(Token::Prose(text)) => {
+                    lexer.skip_line();
+                    if Game::from_fen_of_either_kind(&text).is_ok() {
+                        self.bare_fen = Some(text);
+                    } else if words::mentions_move(&text) {
+                        let (line, text) = (lexer.line_number, excerpt(&text));
+                        let warning =
+                            format!("line {line} is outside any game and is ignored: {text}");
+                        self.parser.warning = Some(warning);
+                        break;
                     }
                 }
-                first => {
-                    self.parser.lexer.put_back(first);
-                    return Some(self.numbered_game(intro, bare_fen));
+                Some(first) => {
+                    lexer.put_back(first);
+                    if lexer.skipped.is_empty() {
+                        return Some(self.numbered_game());
+                    }
+                    break;
                 }
             }
+            if lexer.skipped.len() > PARAGRAPH_BYTES {
+                break;
+            }
         }
+        Some(PgnEntry::Text(take(&mut self.parser.lexer.skipped)))
     }
 
     /// A game with no tags starts from the FEN above it, if there is one.
-    fn numbered_game(&mut self, mut intro: Vec<String>, bare_fen: Option<String>) -> PgnEntry {
+    fn numbered_game(&mut self) -> PgnEntry {
+        let (mut intro, bare_fen) = (take(&mut self.intro), self.bare_fen.take());
         self.parser.games += 1;
         let mut tags = Vec::new();
         let header = self.header(&mut tags, &mut intro);
         tags.extend(bare_fen.filter(|_| tags.is_empty()).map(|fen| ("FEN".to_owned(), fen)));
-        self.parser.so_far.both_lost = find_tag(&tags, "Result") == Some("0-0");
+        self.parser.state.both_lost = find_tag(&tags, "Result") == Some("0-0");
         let players = find_tag(&tags, "White").zip(find_tag(&tags, "Black"));
         let players =
             players.map(|(white, black)| format!("{} - {}", excerpt(white), excerpt(black)));
-        let line = self.parser.lexer.line_number();
+        let line = self.parser.lexer.line_number;
         let (fault, line, begun) = match header.and_then(|()| start::record(tags)) {
             Err(fault) => (fault, line, None),
             Ok(mut game) => match self.parser.movetext(&mut game, intro) {
-                Err(fault) => (fault, self.parser.lexer.line_number(), Some(game)),
+                Err(fault) => (fault, self.parser.lexer.line_number, Some(game)),
                 Ok(()) => {
-                    self.parser.lexer.take_source();
+                    let ruler = self.parser.lexer.skipped.trim().to_owned();
+                    let source = self.parser.lexer.take_source().trim_end();
+                    source.trim_end_matches(&ruler).clone_into(&mut self.source);
                     return PgnEntry::Game(self.parser.games, game);
                 }
             },
@@ -124,10 +151,11 @@ impl<R: Read> PgnReader<R> {
         // What is too large is refused before the rest of it is read.
         self.in_refused_game = matches!(fault, Fault::TooLarge | Fault::TooManyParts);
         let result = if self.in_refused_game { None } else { self.pass_over_game() };
-        let source = Some(self.parser.lexer.take_source()).filter(|_| !self.in_refused_game);
+        let source = (!self.in_refused_game).then(|| self.parser.lexer.take_source().to_owned());
+        self.parser.lexer.skipped.clear();
         let is_bad_move =
             matches!(&fault, Fault::Move { error, .. } if *error != MoveError::TooLong);
-        let rest = source.as_ref().and_then(|source| source.get(self.parser.so_far.good_text..));
+        let rest = source.as_ref().and_then(|source| source.get(self.parser.state.good_text[0]..));
         let prefix = begun.filter(|game| is_bad_move && !game.line.moves.is_empty());
         let prefix = prefix.zip(rest).map(|(game, rest)| Box::new(cut_short(game, rest, result)));
         PgnEntry::Unread(Unread { number: self.parser.games, line, players, fault, source, prefix })
@@ -185,13 +213,13 @@ impl<R: Read> PgnReader<R> {
             match token {
                 Token::Number(1)
                     if depth == 0
-                        && self.parser.so_far.has_begun
+                        && self.parser.state.has_begun
                         && (after_blank || self.parser.starts_afresh()) =>
                 {
                     return self.parser.stop_before(token, None);
                 }
-                Token::Number(_) => self.parser.so_far.has_begun = true,
-                Token::Move(_) if depth == 0 => self.parser.so_far.plies += 1,
+                Token::Number(_) => self.parser.state.has_begun = true,
+                Token::Move(_) if depth == 0 => self.parser.state.plies += 1,
                 Token::Tag(..) => return self.parser.stop_before(token, None),
                 Token::Result(result) if self.parser.lexer.at_end_of_line() => {
                     return Some(result);
@@ -213,6 +241,7 @@ impl<R: Read> PgnReader<R> {
 /// `game`, with the `rest` of its text, which may have ended in a `result`.
 fn cut_short(mut game: PgnGame, rest: &str, result: Option<GameResult>) -> PgnGame {
     let rest = rest.trim();
+    let result = result.or_else(|| Some(words::result_prefix(rest.rsplit(' ').next()?)?.0));
     game.rest = Some(match result {
         Some(_) => rest.to_owned(),
         None => format!("{rest}\n{}", game.result.as_str()),

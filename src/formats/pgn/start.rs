@@ -9,38 +9,22 @@ use super::{GameResult, PgnGame, words};
 use crate::rules::Game;
 use crate::rules::words::excerpt;
 
-/// Names of the `Variant` tag that other programs know too, in lower case.
-const STANDARD: &[&str] = &["standard", "chess", "classical", "normal", "from position"];
-const CHESS960: &[&str] =
-    &["chess960", "chess 960", "fischerandom", "fischerrandom", "fischer random"];
+/// Names of the `Variant` tag, without spaces or punctuation.
+const STANDARD: &str =
+    "standard standardchess chess classical normal fromposition orthodox setup oddschess";
+const CHESS960: &str = "chess960 960 frc dfrc fischer fischerandom fischerrandom fischerrandomchess \
+    freestyle freestylechess wildfr";
 
-/// Rarer names, without spaces or punctuation. They are rewritten.
-const RARE_STANDARD: &[&str] =
-    &["", "standard", "standardchess", "fromposition", "orthodox", "setup", "oddschess"];
-const RARE_CHESS960: &[&str] = &[
-    "chess960",
-    "960",
-    "frc",
-    "dfrc",
-    "fischer",
-    "fischerrandom",
-    "fischerrandomchess",
-    "freestyle",
-    "freestylechess",
-    "wildfr",
-];
+/// The spellings that other programs know too. Any other is rewritten.
+const WELL_KNOWN: &str = "standard,chess,classical,normal,from position,chess960,chess 960,\
+    fischerandom,fischerrandom,fischer random";
 
 /// A game with these tags and no moves yet. Tags that others could not read are put right.
 pub fn record(tags: Vec<(String, String)>) -> Result<PgnGame, Fault> {
     let variant = find_tag(&tags, "Variant");
     let (chess960, better_name) = variant.map_or(Ok((false, None)), read_variant)?;
     let fen = find_tag(&tags, "FEN").filter(|fen| !matches!(fen.trim(), "" | "?"));
-    let start = match (fen, chess960) {
-        (None, false) => Game::new(),
-        (None, true) => Game::from_fen(&Game::new().fen(), true)?,
-        (Some(fen), false) => Game::from_fen_of_either_kind(fen)?,
-        (Some(fen), true) => Game::from_fen(fen, true)?,
-    };
+    let start = Game::from_typed_fen(fen.unwrap_or(&Game::new().fen()), chess960)?;
     let better_name = if start.is_chess960() && !chess960 { Some("Chess960") } else { better_name };
     let better_fen =
         find_tag(&tags, "FEN").filter(|fen| !is_strict(fen, &start)).map(|_| start.fen());
@@ -61,15 +45,12 @@ pub fn record(tags: Vec<(String, String)>) -> Result<PgnGame, Fault> {
 fn read_variant(name: &str) -> Result<(bool, Option<&'static str>), Fault> {
     let lower = name.to_lowercase();
     let letters = lower.replace(|c: char| !c.is_alphanumeric(), "");
-    if STANDARD.contains(&&*lower) || CHESS960.contains(&&*lower) {
-        Ok((CHESS960.contains(&&*lower), None))
-    } else if RARE_STANDARD.contains(&&*letters) {
-        Ok((false, Some("Standard")))
-    } else if RARE_CHESS960.contains(&&*letters) {
-        Ok((true, Some("Chess960")))
-    } else {
-        Err(Fault::Variant(excerpt(name)))
+    let is_in = |names: &str| names.split(' ').any(|name| name == letters);
+    if !(letters.is_empty() || is_in(STANDARD) || is_in(CHESS960)) {
+        return Err(Fault::Variant(excerpt(name)));
     }
+    let usual = if is_in(CHESS960) { "Chess960" } else { "Standard" };
+    Ok((is_in(CHESS960), WELL_KNOWN.split(',').all(|known| known != lower).then_some(usual)))
 }
 
 /// Whether `fen` has six well-formed fields and needed no forgiving to give `start`.

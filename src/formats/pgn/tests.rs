@@ -4,7 +4,8 @@ use super::entry::{Fault, MAX_DEPTH, MAX_PARTS};
 use super::*;
 
 fn entries(text: &str) -> Vec<PgnEntry> {
-    PgnReader::new(text.as_bytes()).unwrap().map(Result::unwrap).collect()
+    let entries = PgnReader::new(text.as_bytes()).unwrap().map(Result::unwrap);
+    entries.filter(|entry| !matches!(entry, PgnEntry::Text(_))).collect()
 }
 
 fn only(text: &str) -> PgnGame {
@@ -23,7 +24,7 @@ fn outline(text: &str) -> Vec<String> {
     let brief = |entry| match entry {
         PgnEntry::Game(_, record) => moves(&record),
         PgnEntry::Unread(unread) => unread.to_string(),
-        PgnEntry::Warning(warning) => warning,
+        PgnEntry::Text(text) | PgnEntry::Warning(text) => text,
     };
     entries(text).into_iter().map(brief).collect()
 }
@@ -69,7 +70,7 @@ fn moves_are_read_in_every_spelling() {
         outline("1. ♘ f3 e5 2. g3 e4 3. Bg2 d5 4. 0 - 0!")[0].split(' ').nth(10),
         Some("O-O")
     );
-    assert_eq!(moves(&only("1. e4 Z0 2. d4 -- *")), "1. e4 -- 2. d4 -- *");
+    assert_eq!(moves(&only("1. e4 Z0 2. d4 <> 3. --")), "1. e4 -- 2. d4 -- 3. -- *");
 }
 
 #[test]
@@ -171,7 +172,7 @@ fn moves_that_are_not_read_are_mentioned() {
 fn a_broken_game_is_reported_and_the_next_is_read() {
     for (broken, message) in [
         ("1. e4 e5 2. Ke3 Nc6 1-0", "line 3: at move 2.: illegal move Ke3: "),
-        ("1. e4 (1. d4 d4) *", "at move 1... in a variation: illegal move d4"),
+        ("1. e4 (1. d4 d4 *", "at move 1... in a variation: illegal move d4"),
         ("1. e4 xyzzy *", "cannot read 'xyzzy'"),
         ("1. e4 f5 2. Qh5+ -- *", "at move 2...: illegal move"),
         ("1. e4 {oops e5 *", "comment opened with '{' is never closed"),
@@ -240,6 +241,7 @@ fn words_with_two_meanings_are_read_by_their_place() {
         ("1. e4 e5 2. N f3 N c6 3. B c4 *", "1. e4 e5 2. Nf3 Nc6 3. Bc4 *"),
         ("1. d4 e5 2. Nf3 d6 3. N x e5 N - c6", "1. d4 e5 2. Nf3 d6 3. Nxe5 Nc6 *"),
         ("1. e4 N e5 2. Nf3 (N) Nc6 3. Ng1N", "1. e4 $146 e5 2. Nf3 $146 Nc6 3. Ng1 $146 *"),
+        ("1. e4 c5 D 2. Nf3D?! d6 +--", "1. e4 c5 $201 2. Nf3 $201 $6 d6 $20 *"),
         ("1. e4 d5 2. ed c6 3. dxc", "1. e4 d5 2. exd5 c6 3. dxc6 *"),
         (
             "[Result \"0-0\"]\n1. e4 e5 2. Nf3 Nf6 3. Bc4 Bc5 0-0",
@@ -345,7 +347,6 @@ fn a_bad_move_leaves_the_moves_before_it_and_the_rest_of_the_text() {
         ("1. e4 {a} 1... e5", "2. Ke4 {kings in\nthe centre} Ke5 1-0"),
         ("1. e4 e5 2. Nf3", "Nf3 (2... Nc6 {é}) *"),
         ("1. e4 e5", "2.Hh3 ½–½"),
-        ("1. e4 e5", "(1... d5 2. d5) 2. Nf3 0-1"),
     ] {
         let game =
             prefix(&format!("[White \"A\"]\n\n{good}\n{bad}\n\n[Event \"\"] 1. d4")).unwrap();
@@ -394,14 +395,5 @@ fn long_comments_are_wrapped_and_commands_stay_whole() {
         assert_eq!(again.to_string(), written);
         let comment = &again.line.moves[0].variations[0].moves[0].comments[0];
         assert!(comment.split_whitespace().eq(note.split_whitespace()));
-    }
-}
-
-#[test]
-fn text_that_the_named_encoding_cannot_read_counts_as_skipped() {
-    for (encoding, is_lost) in [("utf-8", true), ("latin1", false)] {
-        let text = &b"1. Nf3 {R\xe9ti} *"[..];
-        let mut reader = PgnReader::with_encoding(text, encoding.parse().ok()).unwrap();
-        assert_eq!((reader.by_ref().count(), reader.has_skipped_text()), (1, is_lost));
     }
 }

@@ -6,46 +6,38 @@ use super::GameResult;
 use super::token::Token;
 use crate::rules::notation::{is_dash, is_null_move};
 
-/// Signs of annotation and their NAG numbers. Of two with the same ending the longer is first.
-const SIGNS: &[(&str, u8)] = &[
-    ("+/-", 16),
-    ("-/+", 17),
-    ("+/=", 14),
-    ("=/+", 15),
-    ("=/∞", 44),
-    ("!!", 3),
-    ("??", 4),
-    ("!?", 5),
-    ("?!", 6),
-    ("+=", 14),
-    ("=+", 15),
-    ("+-", 18),
-    ("-+", 19),
-    ("!", 1),
-    ("?", 2),
-    ("‼", 3),
-    ("⁇", 4),
-    ("⁉", 5),
-    ("⁈", 6),
-    ("□", 7),
-    ("=", 10),
-    ("∞", 13),
-    ("~", 13),
-    ("⩲", 14),
-    ("⩱", 15),
-    ("±", 16),
-    ("∓", 17),
-    ("⨀", 22),
-    ("⟳", 32),
-    ("↑", 36),
-    ("→", 40),
-    ("⇆", 132),
-    ("⨁", 138),
-    ("∆", 140),
-    ("⌓", 142),
+/// The NAGs that have signs. The first spelling is the one that books print.
+const SIGNS: &[(u8, &[&str])] = &[
+    (1, &["!"]),
+    (2, &["?"]),
+    (3, &["!!", "‼"]),
+    (4, &["??", "⁇"]),
+    (5, &["!?", "⁉"]),
+    (6, &["?!", "⁈"]),
+    (7, &["□"]),
+    (10, &["="]),
+    (13, &["∞", "~"]),
+    (14, &["⩲", "+=", "+/="]),
+    (15, &["⩱", "=+", "=/+"]),
+    (16, &["±", "+/-"]),
+    (17, &["∓", "-/+"]),
+    (18, &["+-"]),
+    (19, &["-+"]),
+    (20, &["+--"]),
+    (21, &["--+"]),
+    (22, &["⨀"]),
+    (32, &["⟳"]),
+    (36, &["↑"]),
+    (40, &["→"]),
+    (44, &["=/∞"]),
+    (132, &["⇆"]),
+    (138, &["⨁"]),
+    (140, &["∆"]),
+    (142, &["⌓"]),
 ];
 
 pub const NOVELTY: u8 = 146;
+pub const DIAGRAM: u8 = 201;
 
 const RESULTS: &[(&str, GameResult)] = &[
     ("1/2-1/2", GameResult::Draw),
@@ -60,33 +52,18 @@ const RESULTS: &[(&str, GameResult)] = &[
 ];
 
 /// Words that say nothing that the move before them does not.
-const REDUNDANT: &[&str] = &["e.p.", "e.p", "ep", "+", "++", "#", "ch", "check", "mate", "†", "‡"];
+const REDUNDANT: &str = "e.p ep + ++ # ch check mate † ‡";
 
 /// Soft hyphens and marks of direction, which come along with text copied from a page.
 const INVISIBLE: [char; 4] = ['\u{ad}', '\u{200e}', '\u{200f}', '\u{2060}'];
 
 /// Words that close a game in a book. They are kept as comments.
-const CLOSING: &[&str] = &[
-    "white",
-    "black",
-    "resigns",
-    "resigned",
-    "wins",
-    "won",
-    "and",
-    "draw",
-    "drawn",
-    "agreed",
-    "checkmate",
-    "stalemate",
-];
+const CLOSING: &str =
+    "white black resigns resigned wins won and draw drawn agreed checkmate stalemate";
 
 /// The sign that books print for a NAG, such as `±` for 16.
 pub fn sign(nag: u8) -> Option<&'static str> {
-    // Marks of a move are spelled in ASCII, and the others by their own symbols where they have one.
-    let mut spellings = SIGNS.iter().filter(|sign| sign.1 == nag && sign.0 != "~");
-    let found = if nag <= 6 { spellings.next() } else { spellings.next_back() };
-    found.map(|sign| sign.0)
+    SIGNS.iter().find(|sign| sign.0 == nag).map(|sign| sign.1[0])
 }
 
 /// The result that `text` starts with, and its length in bytes: `1-0`, `1 : 0`, `½–½`.
@@ -121,23 +98,34 @@ fn split_number(word: &str) -> (Option<u32>, &str) {
 fn split_signs(mut word: &str) -> (&str, Vec<u8>) {
     const MOST_SIGNS: usize = 100;
     let mut nags = Vec::new();
-    // After a move that cannot be a promotion, N marks a novelty.
-    if let [.., b'2'..=b'7' | b'!' | b'?', b'N']
-    | [b'K' | b'Q' | b'R' | b'N', .., b'1' | b'8', b'N'] = word.as_bytes()
-    {
-        word = &word[..word.len() - 1];
-        nags.push(NOVELTY);
-    }
     while word != "--"
         && nags.len() < MOST_SIGNS
-        && let Some((rest, nag)) =
-            SIGNS.iter().find_map(|&(sign, nag)| Some((word.strip_suffix(sign)?, nag)))
+        && let Some((rest, nag)) = split_sign(word).or_else(|| split_letter_sign(word))
     {
         word = rest;
         nags.push(nag);
     }
     nags.reverse();
     (word, nags)
+}
+
+/// The longest sign that ends the word.
+fn split_sign(word: &str) -> Option<(&str, u8)> {
+    let signs = SIGNS.iter().flat_map(|&(nag, signs)| signs.iter().map(move |sign| (sign, nag)));
+    signs.filter_map(|(sign, nag)| Some((word.strip_suffix(sign)?, nag))).min()
+}
+
+/// After a move that cannot be a promotion, N marks a novelty and D a diagram.
+fn split_letter_sign(word: &str) -> Option<(&str, u8)> {
+    let mut letters = [('N', NOVELTY), ('D', DIAGRAM)].into_iter();
+    let (rest, nag) = letters.find_map(|(letter, nag)| Some((word.strip_suffix(letter)?, nag)))?;
+    let is_whole = matches!(
+        rest.as_bytes(),
+        [.., b'2'..=b'7' | b'!' | b'?' | b'+' | b'#']
+            | [b'K' | b'Q' | b'R' | b'B' | b'N', .., b'1' | b'8']
+            | [.., b'-', b'O' | b'0']
+    );
+    is_whole.then_some((rest, nag))
 }
 
 /// Splits a result that touches the last move: `Qh4#0-1`.
@@ -155,7 +143,7 @@ pub fn tokens(word: &str) -> Vec<Token> {
     let (number, word) = split_number(&word);
     let (word, result) = split_result(word);
     let (word, nags) = split_signs(word);
-    let among = |list: &[&str], word: &str| list.iter().any(|w| w.eq_ignore_ascii_case(word));
+    let among = |list: &str, word: &str| list.split(' ').any(|w| w.eq_ignore_ascii_case(word));
     let bare = word.trim_end_matches('.');
     let core = match bare {
         "" => None,
@@ -178,6 +166,11 @@ pub fn bare_move(word: &str) -> Option<String> {
         Token::Move(text) => Some(text),
         _ => Some(word.to_owned()),
     })
+}
+
+/// Whether `c` parts two words.
+pub fn is_gap(c: char) -> bool {
+    c.is_whitespace() || c == ','
 }
 
 pub fn is_figurine(c: char) -> bool {
@@ -230,9 +223,10 @@ pub fn mentions_move(text: &str) -> bool {
     text.split_whitespace().any(starts_with_move)
 }
 
-/// The time that a `[%clk 1:05:00.3]` in a comment gives.
+/// The time that a `[%clk 1:05:00.3]` in a comment gives. A clock that has run over shows none.
 pub fn clock(comment: &str) -> Option<Duration> {
-    let (time, _) = comment.split_once("[%clk")?.1.split_once(']')?;
+    let time = comment.split_once("[%clk")?.1.split_once(']')?.0.trim().replace(',', ".");
     let add = |sum: f64, part: &str| Some(60.0 * sum + part.trim().parse::<f64>().ok()?);
-    Duration::try_from_secs_f64(time.split(':').try_fold(0.0, add)?).ok()
+    let seconds = time.trim_start_matches(is_dash).split(':').try_fold(0.0, add)?;
+    Duration::try_from_secs_f64(if time.starts_with(is_dash) { 0.0 } else { seconds }).ok()
 }

@@ -100,7 +100,9 @@ impl fmt::Display for PgnGame {
             writeln!(f, "[{name} \"{value}\"]")?;
         }
         let mut words = Vec::new();
-        push_line(&mut words, &self.line, MoveNumber::of(self.start.position()));
+        let first = MoveNumber::of(self.start.position()).0;
+        let first = first.checked_add_signed(2 * self.number_offset).unwrap_or(first);
+        push_line(&mut words, &self.line, MoveNumber(first));
         words.extend(self.rest.is_none().then(|| self.result.as_str().to_owned()));
 
         let mut column = WIDTH;
@@ -150,6 +152,7 @@ fn break_up(comment: &str) -> Vec<&str> {
 }
 
 fn without_controls(text: &str) -> String {
+    let text = text.replace(|c: char| c.is_control() && !c.is_whitespace(), "\u{fffd}");
     text.replace(|c: char| c.is_control() && c != '\n', " ")
 }
 
@@ -162,9 +165,12 @@ fn push_line(words: &mut Vec<String>, line: &Variation, first: MoveNumber) {
         words.push(if numbered { format!("{ply} {}", node.san) } else { node.san.clone() });
         words.extend(node.nags.iter().map(|nag| format!("${nag}")));
         push_comments(words, &node.comments);
-        for variation in node.variations.iter().filter(|variation| !variation.moves.is_empty()) {
+        for variation in
+            node.variations.iter().filter(|it| !it.moves.is_empty() || it.rest.is_some())
+        {
             let start = words.len();
             push_line(words, variation, ply);
+            words.extend(variation.rest.as_deref().map(without_controls));
             words[start].insert(0, '(');
             let end = words.len() - 1;
             words[end].push(')');

@@ -1,89 +1,87 @@
-//! A player at a limited strength, and a game between two of them.
+//! This engine or another, as a player at a rating or as the judge of moves.
 
 use std::path::Path;
 
+use shakmaty::{Move, Position};
+
 use super::external::ExternalEngine;
-use crate::engine::strength::{MAX_ELO, MIN_ELO, effort_at, is_won_ending};
-use crate::engine::{Engine, Limits, Score};
+use crate::coach::judge::Evaluation;
+use crate::coach::scale::PawnScale;
+use crate::engine::{Engine, Limits};
 use crate::lab::{LabError, Result};
-use crate::rules::{Ending, Game};
+use crate::levels::{Handicap, MAX_ELO, MIN_ELO};
+use crate::rules::Game;
+use crate::search::{PvLine, Searcher};
 
-const LONGEST_GAME: usize = 300;
-/// A lead, in centipawns, that even the weakest level converts.
-const DECISIVE: i32 = 400;
-
-/// This engine or another, playing at a rating.
-pub struct Entrant(Seat);
-
-enum Seat {
-    Own(Box<Engine>, fastrand::Rng),
+/// An engine that answers on the caller's thread.
+pub enum Entrant {
+    /// With its nodes at full strength.
+    Own(Box<Engine>, Box<Searcher>, u64, PawnScale),
+    /// A UCI program.
     External(Box<ExternalEngine>),
 }
 
 impl Entrant {
-    /// This engine, whose choices the seed decides.
-    pub fn own(seed: u64) -> Result<Self> {
-        let engine = Engine::new().map_err(LabError::levels)?;
-        Ok(Self(Seat::Own(Box::new(engine), fastrand::Rng::with_seed(seed))))
+    /// This engine, whose choices the seed decides. At full strength it has so many nodes a move.
+    pub fn own(nodes: u64, seed: u64) -> Result<Self> {
+        let mut engine = Engine::with_hash(2).map_err(LabError::levels)?;
+        engine.seed(seed);
+        let scale = PawnScale::of(&engine);
+        Ok(Self::Own(Box::new(engine), Box::default(), nodes, scale))
     }
 
     /// A UCI program, with so many nodes a move.
     pub fn external(program: &Path, nodes: u64) -> Result<Self> {
-        Ok(Self(Seat::External(Box::new(ExternalEngine::start(program, nodes)?))))
+        Ok(Self::External(Box::new(ExternalEngine::start(program, nodes)?)))
     }
 
-    /// Sets its `UCI_Elo`. Our own engine may be given an effort other than the table's.
-    pub(in crate::lab) fn set_rating(&mut self, elo: i32, effort: Option<i32>) -> Result<()> {
-        match &mut self.0 {
-            Seat::Own(engine, rng) => {
-                let elo = elo.clamp(MIN_ELO, MAX_ELO);
-                engine.set_option("UCI_Elo", &elo.to_string()).map_err(LabError::levels)?;
-                engine.fix_effort(effort.unwrap_or(effort_at(elo)), rng.u64(..));
-                Ok(())
+    /// Its move at the nearest rating that it offers.
+    pub(super) fn choose(&mut self, game: &Game, elo: i32) -> Result<Move> {
+        if let Self::External(engine) = self {
+            engine.set_rating(elo)?;
+            return game.parse_uci(&engine.search(game)?.0).map_err(LabError::levels);
+        }
+        let (handicap, lines) = self.weigh(game, elo).ok_or(LabError::levels("no move to play"))?;
+        Ok(handicap.board.to_shakmaty_move(lines[handicap.choose(&lines)].pv[0]))
+    }
+
+    /// What our own level has in mind when it comes to choose.
+    pub(super) fn weigh(&mut self, game: &Game, elo: i32) -> Option<(Handicap, Vec<PvLine>)> {
+        let Self::Own(engine, searcher, ..) = self else { return None };
+        engine.set_elo(Some(elo.clamp(MIN_ELO, MAX_ELO) as u32)).ok()?;
+        let (_, lines, handicap) = engine.search_with(searcher, game, &Limits::new());
+        Some((handicap?, lines))
+    }
+
+    /// The winning chance that each of `moves` loses, as a review reckons it.
+    pub(super) fn losses(&mut self, game: &Game, moves: &[Move]) -> Result<Vec<f64>> {
+        let ((best, before), mut game) = (self.opinion(game)?, game.clone());
+        let mut known: Vec<_> = best.map(|mv| (mv, 0.0)).into_iter().collect();
+        let mut loss = |&mv: &Move| {
+            if let Some(&(_, loss)) = known.iter().find(|it| it.0 == mv) {
+                return Ok(loss);
             }
-            Seat::External(engine) => engine.set_rating(elo),
-        }
+            game.push(mv).map_err(LabError::levels)?;
+            let loss = (before + self.opinion(&game)?.1 - 100.0).max(0.0);
+            game.undo();
+            known.push((mv, loss));
+            Ok(loss)
+        };
+        moves.iter().map(&mut loss).collect()
     }
 
-    pub(in crate::lab) fn new_game(&mut self) -> Result<()> {
-        match &mut self.0 {
-            Seat::Own(engine, _) => engine.new_game(),
-            Seat::External(engine) => engine.new_game()?,
-        }
-        Ok(())
-    }
-
-    /// The move in UCI notation, and the score if it is our own.
-    pub(in crate::lab) fn choose(&mut self, game: &Game) -> Result<(String, Option<Score>)> {
-        match &mut self.0 {
-            Seat::Own(engine, _) => {
-                let outcome = engine.search(game, &Limits::new());
-                let best =
-                    outcome.best.ok_or_else(|| LabError::levels("no move in a live game"))?;
-                Ok((best.to_string(), Some(outcome.score())))
+    /// The best move, and the mover's winning chance.
+    pub(super) fn opinion(&mut self, game: &Game) -> Result<(Option<Move>, f64)> {
+        let (best, score) = match self {
+            Self::Own(engine, searcher, nodes, scale) => {
+                let line = engine.search_with(searcher, game, &Limits::new().nodes(*nodes)).0;
+                (line.pv.first().map(|mv| mv.legal()), scale.in_pawns(line.score, game.position()))
             }
-            Seat::External(engine) => Ok((engine.choose(game)?, None)),
-        }
+            Self::External(engine) => {
+                engine.search(game).map(|(best, score)| (game.parse_uci(&best).ok(), score))?
+            }
+        };
+        let mover = game.position().turn();
+        Ok((best, Evaluation::new(score, mover).chance(mover)))
     }
-}
-
-/// Plays one game, and returns the points of the player who moves first.
-pub(super) fn play(opening: &Game, mut players: [&mut Entrant; 2]) -> Result<f64> {
-    players.iter_mut().try_for_each(|player| player.new_game())?;
-    let mut game = opening.clone();
-    for mover in [0, 1].into_iter().cycle().take(LONGEST_GAME) {
-        let mover_wins = 1.0 - mover as f64;
-        match game.outcome() {
-            Some(Ending::Checkmate(_)) => return Ok(1.0 - mover_wins),
-            None if game.claimable_draw().is_none() => {}
-            _ => break,
-        }
-        let (mv, score) = players[mover].choose(&game)?;
-        // Finishing is the dearest part of a weak game, and its result is not in doubt.
-        if is_won_ending(game.position()) && matches!(score, Some(Score::Cp(DECISIVE..))) {
-            return Ok(mover_wins);
-        }
-        game.play_uci(&mv).map_err(LabError::levels)?;
-    }
-    Ok(0.5)
 }

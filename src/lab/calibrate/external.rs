@@ -4,10 +4,12 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 
+use crate::engine::Score;
 use crate::formats::text::{ByteLines, MAX_BYTES, decode};
 use crate::lab::{LabError, Result};
 use crate::rules::Game;
 
+/// A running program.
 pub struct ExternalEngine {
     program: PathBuf,
     process: Child,
@@ -43,20 +45,20 @@ impl ExternalEngine {
         Ok(())
     }
 
-    pub fn new_game(&mut self) -> Result<()> {
-        self.ask("ucinewgame\nisready", "readyok").map(drop)
-    }
-
-    /// Its move, in UCI notation.
-    pub fn choose(&mut self, game: &Game) -> Result<String> {
+    /// Its move, in UCI notation, and its last score.
+    pub fn search(&mut self, game: &Game) -> Result<(String, Score)> {
         let mut start = game.clone();
         while start.undo() {}
         let spell = |mv: &Option<_>| mv.map_or("0000".into(), |mv| game.uci(mv));
         let moves: Vec<String> = game.moves().iter().map(spell).collect();
         let (fen, moves, nodes) = (start.fen(), moves.join(" "), self.nodes);
         let go = format!("position fen {fen} moves {moves}\ngo nodes {nodes}");
-        let answer = self.ask(&go, "bestmove")?.pop().unwrap_or_default();
-        Ok(answer.split_whitespace().nth(1).unwrap_or_default().to_owned())
+        let lines = self.ask(&go, "bestmove")?;
+        let score = lines.iter().rev().find_map(|line| {
+            number(line, "cp").map(Score::Cp).or(number(line, "mate").map(Score::Mate))
+        });
+        let best = lines.last().and_then(|line| line.split_whitespace().nth(1));
+        Ok((best.unwrap_or_default().to_owned(), score.unwrap_or(Score::Cp(0))))
     }
 
     /// Sends `commands`, and returns the lines up to the first that starts with `answer`.
@@ -88,9 +90,13 @@ impl Drop for ExternalEngine {
 }
 
 fn elo_range(line: &str) -> Option<(i32, i32)> {
-    let words = line.strip_prefix("option name UCI_Elo ")?.split_whitespace();
-    let after = |key| words.clone().skip_while(|&word| word != key).nth(1)?.parse().ok();
-    after("min").zip(after("max"))
+    let option = line.strip_prefix("option name UCI_Elo ")?;
+    number(option, "min").zip(number(option, "max"))
+}
+
+/// The number after the word `key`.
+fn number(line: &str, key: &str) -> Option<i32> {
+    line.split_whitespace().skip_while(|&word| word != key).nth(1)?.parse().ok()
 }
 
 #[test]

@@ -9,6 +9,8 @@ use crate::cpu::SCALAR;
 use crate::formats::pgn::{PgnEntry, PgnGame, PgnReader};
 use crate::formats::text::Encoding;
 use crate::lab::{LabError, Result, gzip};
+use crate::levels::PEOPLE;
+use crate::rules::Game;
 
 /// One game in so many is kept out of the fit.
 const HELD_OUT_EVERY: usize = 20;
@@ -21,6 +23,13 @@ pub struct Corpus {
     pub(super) held_out: Vec<RatedGame>,
 }
 
+/// The held-out games are halved, so that a calibration is checked on games that it never saw.
+#[derive(Clone, Copy)]
+pub(in crate::lab) enum Half {
+    Fit,
+    Check,
+}
+
 pub(super) struct RatedGame {
     /// White's, then Black's.
     ratings: [i32; 2],
@@ -30,7 +39,7 @@ pub(super) struct RatedGame {
 
 /// One move of one game.
 #[derive(Clone, Copy)]
-pub(super) struct Decision<'a> {
+pub(in crate::lab) struct Decision<'a> {
     game: &'a RatedGame,
     pub ply: usize,
 }
@@ -59,6 +68,31 @@ impl Corpus {
             )));
         }
         Ok(corpus)
+    }
+
+    /// The moves of each side of each game in that half.
+    pub(in crate::lab) fn players(&self, half: Half) -> impl Iterator<Item = Vec<Decision<'_>>> {
+        let games = self.held_out.iter().skip(half as usize).step_by(2);
+        games.flat_map(|game| {
+            let plies = |first| (first..game.moves.len()).step_by(2);
+            [0, 1].map(|first| plies(first).map(|ply| Decision { game, ply }).collect())
+        })
+    }
+
+    /// At most `count` of those, lowest first, spread evenly over the ratings that levels are fitted to.
+    pub(in crate::lab) fn sample(
+        &self,
+        half: Half,
+        count: usize,
+        seed: u64,
+    ) -> Vec<Vec<Decision<'_>>> {
+        let mut players: Vec<_> = self.players(half).filter(|moves| !moves.is_empty()).collect();
+        fastrand::Rng::with_seed(seed).shuffle(&mut players);
+        let bands = (PEOPLE[0]..PEOPLE[1]).step_by(100);
+        let each = count.div_ceil(bands.len());
+        let band =
+            |low| players.iter().filter(move |it| (low..low + 100).contains(&it[0].rating()));
+        bands.flat_map(|low| band(low).take(each)).cloned().collect()
     }
 }
 
@@ -104,6 +138,14 @@ impl Decision<'_> {
 
     pub fn history(&self) -> &[Option<Move>] {
         &self.game.moves[..self.ply]
+    }
+
+    /// The game so far, and what the player chose.
+    pub fn in_game(&self) -> (Game, Move) {
+        let mut game = Game::new();
+        let mut history = self.history().iter().flatten();
+        history.try_for_each(|&mv| game.push(mv)).expect("the game's moves are legal");
+        (game, self.game.moves[self.ply].expect("a rated game ends at a null move"))
     }
 
     /// The position, and what the player chose.

@@ -1,5 +1,4 @@
-//! Fits the move model by maximum likelihood: Adagrad, one position at a time, on one thread, so
-//! that the seed decides the result.
+//! Fits the move model by maximum likelihood, on one thread, so that the seed decides the result.
 
 use std::array;
 use std::cmp::Reverse;
@@ -10,14 +9,15 @@ use indicatif::ProgressBar;
 
 use super::corpus::{Corpus, Decision, RatedGame, decisions};
 use crate::cpu::{Cpu, Level, dispatch, enter};
-use crate::engine::strength::model::{
-    Activations, Features, MoveModel, Units, WIDTH, dot, opening_key, row_counts,
+use crate::lab::adam::{Adam, StepSize, add};
+use crate::levels::model::{
+    Activations, Features, MoveModel, Units, WIDTH, opening_key, row_counts,
 };
 
-/// Learning rates, for the rows of moves, of positions, and for the openings' bonuses.
-const RATES: [f32; 3] = [0.05, 0.008, 0.2];
-/// What Adagrad's sums of squares start from, for rows and for bonuses. It shortens the first steps.
-const CAUTION: [f32; 2] = [0.05, 1.0];
+/// The positions in one step.
+const BATCH: usize = 256;
+/// The learning rate and Adam's epsilon for each of [`tables`].
+const RATES: [(f32, f32); 4] = [(0.004, 0.05), (0.0006, 0.2), (0.0006, 0.2), (0.03, 0.2)];
 /// A move whose gradient is smaller than this is mostly skipped, and otherwise counts in full.
 const NEGLIGIBLE: f32 = 0.04;
 /// The share of positions shown without the moves before them, as a FEN would give them.
@@ -59,7 +59,7 @@ impl Fit {
         let mut done = 0;
         for _ in 0..self.epochs {
             learner.rng.shuffle(&mut order);
-            for batch in order.chunks(1024) {
+            for batch in order.chunks(BATCH) {
                 let pace = 1.0 - done as f32 / steps as f32;
                 let learner = &mut learner;
                 dispatch!(Level::current(), cpu => learner.study(cpu, batch, pace));
@@ -92,10 +92,17 @@ fn present(decision: &Decision, with_history: bool, features: &mut Features) -> 
     features.moves.iter().position(|&mv| mv == played).expect("the game's moves are legal")
 }
 
+/// All of a model's weights.
+fn tables(model: &mut MoveModel) -> [&mut [f32]; 4] {
+    let MoveModel { moves, biases, outputs, openings, .. } = model;
+    let [moves, biases, outputs] = [moves, biases, outputs].map(|rows| rows.as_flattened_mut());
+    [moves, biases, outputs, openings.as_flattened_mut()]
+}
+
 struct Learner {
     model: MoveModel,
-    /// Adagrad's sums of squares, one for each row of `moves`, `biases`, `outputs` and `openings`.
-    squares: [Vec<f32>; 4],
+    gradient: MoveModel,
+    adams: [Adam; 4],
     rng: Rng,
 }
 
@@ -104,20 +111,18 @@ impl Learner {
         let (mut rng, (position_rows, move_rows)) = (Rng::with_seed(seed), row_counts());
         let mut random = |size: f32| array::from_fn(|_| size * (2.0 * rng.f32() - 1.0));
         let mut model = MoveModel {
-            moves: (0..move_rows).map(|_| random(0.05)).collect(),
+            moves: vec![[0.0; WIDTH]; move_rows],
             biases: vec![[0.0; WIDTH]; position_rows],
             outputs: vec![[0.0; WIDTH]; position_rows],
             openings: vec![[0.0; 2]; opening_keys.len()],
             opening_keys,
         };
+        let mut gradient = model.clone();
+        model.moves.fill_with(|| random(0.05));
         model.outputs[0] = random(0.4);
-        let squares = [
-            vec![CAUTION[0] / WIDTH as f32; move_rows],
-            vec![CAUTION[0]; position_rows],
-            vec![CAUTION[0]; position_rows],
-            vec![CAUTION[1]; model.openings.len()],
-        ];
-        Self { model, squares, rng }
+        let sizes = tables(&mut gradient).map(|table| table.len());
+        let adams = array::from_fn(|table| Adam::new(sizes[table], RATES[table].1));
+        Self { model, gradient, adams, rng }
     }
 
     fn study(&mut self, cpu: impl Cpu, batch: &[Decision], pace: f32) {
@@ -126,16 +131,19 @@ impl Learner {
             for decision in batch {
                 let played = present(decision, self.rng.f32() >= WITHOUT_HISTORY, &mut features);
                 self.model.forward(&features, &mut activations);
-                self.correct(&features, &activations, played, pace);
+                self.backpropagate(&features, &activations, played);
+            }
+            let tables = tables(&mut self.model).into_iter().zip(tables(&mut self.gradient));
+            for (((weights, slopes), adam), (rate, _)) in tables.zip(&mut self.adams).zip(RATES) {
+                adam.step(weights, slopes, StepSize { rate: rate * pace, decay: 0.0 });
             }
         });
     }
 
-    /// One step down the gradient of the cross-entropy.
+    /// Adds the gradient of one decision's cross-entropy.
     #[inline(always)]
-    fn correct(&mut self, features: &Features, seen: &Activations, played: usize, pace: f32) {
-        let [move_rate, position_rate, opening_rate] = RATES.map(|rate| rate * pace);
-        let (model, [moves, biases, outputs, openings]) = (&mut self.model, &mut self.squares);
+    fn backpropagate(&mut self, features: &Features, seen: &Activations, played: usize) {
+        let MoveModel { moves, biases, outputs, openings, .. } = &mut self.gradient;
         let (mut by_bias, mut by_output) = ([0.0; WIDTH], [0.0; WIDTH]);
         for (index, hidden) in seen.hidden.iter().enumerate() {
             let mut error = seen.chances[index] - f32::from(index == played);
@@ -151,29 +159,21 @@ impl Learner {
                 by_bias[unit] += by_hidden[unit];
                 by_output[unit] += error * hidden[unit];
             }
-            descend(&mut model.moves, moves, features.move_rows(index), &by_hidden, move_rate);
-            if let Some(at) = model.opening(features, index) {
-                openings[at] += error * error;
-                let step = opening_rate * error / openings[at].sqrt();
-                let [bonus, slope] = &mut model.openings[at];
-                (*bonus, *slope) = (*bonus - step, *slope - step * features.rating);
+            add_to_rows(moves, features.move_rows(index), &by_hidden);
+            if let Some(at) = self.model.opening(features, index) {
+                openings[at][0] += error;
+                openings[at][1] += error * features.rating;
             }
         }
-        descend(&mut model.biases, biases, &features.position_rows, &by_bias, position_rate);
-        descend(&mut model.outputs, outputs, &features.position_rows, &by_output, position_rate);
+        add_to_rows(biases, &features.position_rows, &by_bias);
+        add_to_rows(outputs, &features.position_rows, &by_output);
     }
 }
 
 #[inline(always)]
-fn descend(table: &mut [Units], squares: &mut [f32], rows: &[u16], gradient: &Units, rate: f32) {
-    let square = dot(gradient, gradient) / WIDTH as f32;
+fn add_to_rows(table: &mut [Units], rows: &[u16], slopes: &Units) {
     for &row in rows {
-        let (weights, sum) = (&mut table[usize::from(row)], &mut squares[usize::from(row)]);
-        *sum += square;
-        let step = rate / sum.sqrt();
-        for unit in 0..WIDTH {
-            weights[unit] -= step * gradient[unit];
-        }
+        add(&mut table[usize::from(row)], slopes);
     }
 }
 
@@ -213,7 +213,7 @@ mod tests {
             .unwrap();
         let corpus = Corpus::read(file.path(), None, 1000).unwrap();
         assert_eq!((corpus.training.len(), corpus.held_out.len()), (190, 10));
-        Fit { epochs: 2, seed }.run(&corpus, &ProgressBar::hidden(), |_| {})
+        Fit { epochs: 45, seed }.run(&corpus, &ProgressBar::hidden(), |_| {})
     }
 
     #[test]

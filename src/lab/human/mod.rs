@@ -1,9 +1,8 @@
-//! Learning which moves people consider, and measuring how often an engine plays theirs.
+//! Learning which moves people consider.
 
-mod agreement;
 mod corpus;
 mod fit;
 
-pub use agreement::measure_agreement;
 pub use corpus::Corpus;
+pub(super) use corpus::{Decision, Half};
 pub use fit::Fit;

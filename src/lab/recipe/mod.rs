@@ -1,10 +1,9 @@
-//! Recipes: files of orders that this lab and the one in `gpu/` follow alike.
+//! Recipes: lists of orders, which this lab and the one in `gpu/` follow alike.
 
 mod grammar;
+mod playing;
+mod training;
 mod workbench;
 
-#[cfg(test)]
-mod tests;
-
-pub use grammar::load_recipe;
+pub use grammar::{RecipeOrder, Verb, load_recipe};
 pub use workbench::Workbench;

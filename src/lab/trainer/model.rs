@@ -1,177 +1,189 @@
-//! The network in floating point.
+//! Both networks in floating point.
 
 use bytemuck::{Pod, Zeroable};
 
 use crate::eval::inputs::BUCKET_INPUTS;
+use crate::eval::relations::{self, RelationWeights};
 use crate::eval::{Shape, WdlModel, Weights};
 use crate::lab::dice::scramble;
 use crate::lab::networks::{HIDDEN_UNIT, OUTPUT_UNIT};
 use crate::lab::samples::SCALE;
 
 /// Keeps an output weight times a neuron within 16 bits, and the sum of 32 input weights too.
-pub(super) const MAX_WEIGHT: f32 = 127.0 / OUTPUT_UNIT;
+const MAX_WEIGHT: f32 = 127.0 / OUTPUT_UNIT;
+const MAX_RELATION_INPUT: f32 = 4.0;
 
-/// Rows are made of tiles, which fit in the vector registers and never straddle a cache line.
+/// The first network's rows are made of tiles, which fit in the vector registers.
 pub(super) const TILE: usize = 128;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(super) struct Tile(pub [f32; TILE]);
 
-impl Tile {
-    #[inline(always)]
-    pub fn add(&mut self, other: &Self, times: f32) {
-        for (number, other) in self.0.iter_mut().zip(&other.0) {
-            *number += other * times;
-        }
-    }
+/// When training sees a layer's weights as the file will round them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Rounding {
+    Always,
+    /// In the last steps. They then learn no more, and the other layers make up for it.
+    Settled,
+    Never,
 }
 
-/// The weights of one layer, in rows: by bucket, then by kind of piece, then by square.
+/// The weights of one layer, in rows.
 #[derive(Clone)]
 pub(super) struct Layer {
     pub tiles: Vec<Tile>,
-    pub buckets: usize,
-    /// 64 for the inputs. The other layers have one row for each bucket.
-    pub squares: usize,
-    row_tiles: usize,
+    pub rows: usize,
+    pub row_length: usize,
+    /// The whole number that stands for 1 in the file.
+    pub unit: f32,
+    pub limit: f32,
+    pub rounding: Rounding,
 }
 
 impl Layer {
-    fn zeroed(buckets: usize, rows_each: usize, row_length: usize) -> Self {
-        let (squares, row_tiles) = (rows_each.min(64), row_length / TILE);
-        let tiles = vec![Tile::zeroed(); buckets * rows_each * row_tiles];
-        Self { tiles, buckets, squares, row_tiles }
-    }
-
-    /// The tiles, sorted into families whose members differ only in their bucket and square.
-    pub fn families(&mut self) -> Vec<Vec<&mut Tile>> {
-        let members = self.buckets * self.squares;
-        let mut families: Vec<_> =
-            (0..self.tiles.len() / members).map(|_| Vec::with_capacity(members)).collect();
-        let kinds = families.len() / self.row_tiles;
-        for (index, row) in self.tiles.chunks_mut(self.row_tiles).enumerate() {
-            let first = index / self.squares % kinds * self.row_tiles;
-            families[first..].iter_mut().zip(row).for_each(|(family, tile)| family.push(tile));
-        }
-        families
+    fn zeroed(rows: usize, row_length: usize, unit: f32, rounding: Rounding) -> Self {
+        let tiles = vec![Tile::zeroed(); (rows * row_length).div_ceil(TILE)];
+        Self { tiles, rows, row_length, unit, limit: MAX_WEIGHT, rounding }
     }
 
     #[inline(always)]
     pub fn numbers(&self) -> &[f32] {
-        bytemuck::cast_slice(&self.tiles)
+        &bytemuck::cast_slice(&self.tiles)[..self.rows * self.row_length]
     }
 
     #[inline(always)]
     pub fn numbers_mut(&mut self) -> &mut [f32] {
-        bytemuck::cast_slice_mut(&mut self.tiles)
+        &mut bytemuck::cast_slice_mut(&mut self.tiles)[..self.rows * self.row_length]
     }
 
-    fn quantised(&self, unit: f32) -> Vec<i16> {
-        self.numbers().iter().map(|weight| (weight * unit).round_ties_even() as i16).collect()
+    /// Overwrites the numbers from `start` on with `stored` ones, in which `unit` stands for 1.
+    fn fill(&mut self, start: usize, stored: &[i16], unit: f32) {
+        let numbers = self.numbers_mut()[start..].iter_mut();
+        numbers.zip(stored).for_each(|(new, &old)| *new = f32::from(old) / unit);
+    }
+
+    fn quantised(&self) -> Vec<i16> {
+        let whole = |weight: &f32| weight.clamp(-self.limit, self.limit) * self.unit;
+        self.numbers().iter().map(|weight| whole(weight).round_ties_even() as i16).collect()
     }
 }
 
-/// A network being trained, or the gradient of one. The layers are those of [`Weights`].
+/// Networks being trained, or their gradient. The layers are those of [`Weights`].
 #[derive(Clone)]
 pub(in crate::lab) struct Model {
     pub(super) shape: Shape,
-    pub(super) inputs: Layer,
-    pub(super) hidden_biases: Layer,
-    pub(super) outputs: Layer,
-    /// Only the first number of each bucket's tile is used.
-    pub(super) output_biases: Layer,
-    wdl: WdlModel,
+    /// Inputs, hidden biases, outputs and output biases.
+    pub(super) first: [Layer; 4],
+    /// Inputs, outputs and output biases.
+    pub(super) relations: Option<[Layer; 3]>,
 }
 
 impl Model {
-    /// Every width that is trained is a multiple of this.
-    pub const WIDTH_STEP: usize = TILE;
-
-    fn blank(shape: Shape, wdl: WdlModel) -> Self {
-        Self {
-            shape,
-            inputs: Layer::zeroed(shape.king_buckets.count(), BUCKET_INPUTS, shape.width),
-            hidden_biases: Layer::zeroed(1, 1, shape.width),
-            outputs: Layer::zeroed(shape.output_buckets, 1, 2 * shape.width),
-            output_biases: Layer::zeroed(shape.output_buckets, 1, TILE),
-            wdl,
-        }
-    }
-
-    pub(super) fn zeroed(&self) -> Self {
-        Self::blank(self.shape, self.wdl)
-    }
-
-    pub(super) fn layers_mut(&mut self) -> [&mut Layer; 4] {
-        [&mut self.inputs, &mut self.hidden_biases, &mut self.outputs, &mut self.output_biases]
-    }
-
-    /// The rows of weights in the order of a network's file. The last holds the output biases.
-    pub fn rows(&self) -> impl Iterator<Item = Vec<f32>> {
-        let layers = [&self.inputs, &self.hidden_biases, &self.outputs];
-        let rows = layers.into_iter().flat_map(|layer| layer.numbers().chunks(self.shape.width));
-        rows.map(Vec::from).chain([self.output_biases.tiles.iter().map(|tile| tile.0[0]).collect()])
-    }
-
-    /// `old` in a `shape` that is at least as wide, and a multiple of [`Self::WIDTH_STEP`]. New
-    /// neurons start random but unheard, and new buckets copy the old ones that they split.
+    /// `old` in a `shape` that is at least as wide, and is widened to whole tiles. New neurons start
+    /// random but unheard, and new buckets copy the old ones that they split.
     pub fn grown_from(old: &Weights, shape: Shape) -> Self {
-        let mut model = Self::blank(shape, old.wdl);
-        let (width, old_width) = (shape.width, old.shape.width);
+        let (width, old_width) = (shape.width.max(1).next_multiple_of(TILE), old.shape.width);
+        let Shape { king_buckets, output_buckets, .. } = shape;
+        let mut first = [
+            Layer::zeroed(shape.inputs(), width, HIDDEN_UNIT, Rounding::Always),
+            Layer::zeroed(1, width, HIDDEN_UNIT, Rounding::Always),
+            Layer::zeroed(output_buckets, 2 * width, OUTPUT_UNIT, Rounding::Settled),
+            Layer::zeroed(output_buckets, 1, HIDDEN_UNIT * OUTPUT_UNIT, Rounding::Never),
+        ];
+        let [inputs, hidden_biases, outputs, output_biases] = &mut first;
         let hidden_unit = f32::from(old.hidden_unit);
         let output_unit = f32::from(old.output_unit) * SCALE / f32::from(old.scale);
-        let copy = |target: &mut [f32], source: &[i16], unit: f32| {
-            target.iter_mut().zip(source).for_each(|(new, &old)| *new = f32::from(old) / unit);
-        };
 
-        for (row, weights) in model.inputs.numbers_mut().chunks_mut(width).enumerate() {
+        for row in 0..inputs.rows {
             let (bucket, input) = (row / BUCKET_INPUTS, row % BUCKET_INPUTS);
-            let square =
-                shape.king_buckets.0.iter().rposition(|&found| usize::from(found) == bucket);
-            let old_row =
-                usize::from(old.shape.king_buckets.0[square.unwrap_or(0)]) * BUCKET_INPUTS + input;
-            for (index, weight) in (input * width..).zip(&mut *weights) {
-                *weight = ((scramble(index as u64) % 1001) as f32 / 1000.0 - 0.5) * 0.12;
+            let square = king_buckets.0.iter().rposition(|&found| usize::from(found) == bucket);
+            let was = usize::from(old.shape.king_buckets.0[square.unwrap_or(0)]);
+            let stored = &old.input_weights[(was * BUCKET_INPUTS + input) * old_width..];
+            inputs.fill(row * width, &stored[..old_width], hidden_unit);
+            for neuron in old_width..width {
+                inputs.numbers_mut()[row * width + neuron] = noise(input * width + neuron) * 0.12;
             }
-            copy(weights, &old.input_weights[old_row * old_width..][..old_width], hidden_unit);
         }
-        model.hidden_biases.numbers_mut().fill(0.1);
-        copy(model.hidden_biases.numbers_mut(), &old.hidden_biases, hidden_unit);
-
-        for new in 0..shape.output_buckets {
-            let was = new * old.shape.output_buckets / shape.output_buckets;
+        hidden_biases.numbers_mut().fill(0.1);
+        hidden_biases.fill(0, &old.hidden_biases, hidden_unit);
+        for new in 0..output_buckets {
+            let was = new * old.shape.output_buckets / output_buckets;
             for side in 0..2 {
-                let source = &old.output_weights[(2 * was + side) * old_width..][..old_width];
-                copy(
-                    &mut model.outputs.numbers_mut()[(2 * new + side) * width..],
-                    source,
-                    output_unit,
-                );
+                let stored = &old.output_weights[(2 * was + side) * old_width..][..old_width];
+                outputs.fill((2 * new + side) * width, stored, output_unit);
             }
-            copy(
-                &mut model.output_biases.tiles[new].0,
-                &old.output_biases[was..=was],
-                hidden_unit * output_unit,
-            );
+            output_biases.fill(new, &old.output_biases[was..=was], hidden_unit * output_unit);
         }
-        model
+        let relations = old.relations.as_ref().map(stored_relations);
+        Self { shape: Shape { width, ..shape }, first, relations }
     }
 
-    /// The network in whole numbers, as it is stored and played.
-    pub fn quantised(&self) -> Weights {
-        let output_biases = self.output_biases.quantised(HIDDEN_UNIT * OUTPUT_UNIT);
+    /// The networks in whole numbers, as they are stored and played.
+    pub fn quantised(&self, wdl: WdlModel) -> Weights {
+        let [input_weights, hidden_biases, output_weights, output_biases] =
+            self.first.each_ref().map(Layer::quantised);
+        let relations = self.relations.as_ref().map(|layers| {
+            let [input_weights, output_weights, output_biases] =
+                layers.each_ref().map(Layer::quantised);
+            RelationWeights { input_weights, output_weights, output_biases }
+        });
         Weights {
             shape: self.shape,
             hidden_unit: HIDDEN_UNIT as u16,
             output_unit: OUTPUT_UNIT as u16,
             scale: SCALE as u16,
-            wdl: self.wdl,
-            input_weights: self.inputs.quantised(HIDDEN_UNIT),
-            hidden_biases: self.hidden_biases.quantised(HIDDEN_UNIT),
-            output_weights: self.outputs.quantised(OUTPUT_UNIT),
-            output_biases: output_biases.into_iter().step_by(TILE).collect(),
-            relations: None,
+            wdl,
+            input_weights,
+            hidden_biases,
+            output_weights,
+            output_biases,
+            relations,
         }
     }
+
+    pub(super) fn layers_mut(&mut self) -> impl Iterator<Item = &mut Layer> {
+        self.first.iter_mut().chain(self.relations.iter_mut().flatten())
+    }
+
+    pub(super) fn zeroed(&self) -> Self {
+        let mut zeroed = self.clone();
+        zeroed.layers_mut().for_each(|layer| layer.numbers_mut().fill(0.0));
+        zeroed
+    }
+
+    /// The first network's weights in the order of its file. The last row holds the output biases.
+    pub fn rows(&self) -> impl Iterator<Item = &[f32]> {
+        self.first.iter().flat_map(|layer| layer.numbers().chunks(self.shape.width))
+    }
+}
+
+/// From -0.5 to 0.5.
+fn noise(index: usize) -> f32 {
+    (scramble(index as u64) % 1001) as f32 / 1000.0 - 0.5
+}
+
+fn zeroed_relations() -> [Layer; 3] {
+    use relations::{BUCKETS, HIDDEN_UNIT, INPUTS, OUTPUT_UNIT, SCALE, WIDTH};
+    let inputs = Layer::zeroed(INPUTS, WIDTH, HIDDEN_UNIT.into(), Rounding::Always);
+    [
+        Layer { limit: MAX_RELATION_INPUT, ..inputs },
+        Layer::zeroed(BUCKETS, WIDTH, OUTPUT_UNIT.into(), Rounding::Settled),
+        Layer::zeroed(BUCKETS, 1, SCALE as f32, Rounding::Never),
+    ]
+}
+
+fn stored_relations(weights: &RelationWeights) -> [Layer; 3] {
+    let mut layers = zeroed_relations();
+    let lists = [&weights.input_weights, &weights.output_weights, &weights.output_biases];
+    layers.iter_mut().zip(lists).for_each(|(layer, list)| layer.fill(0, list, layer.unit));
+    layers
+}
+
+/// Half of the neurons speak for the mover and half against, so that they begin by cancelling.
+pub(super) fn new_relations() -> [Layer; 3] {
+    let [mut inputs, mut outputs, biases] = zeroed_relations();
+    (0..).zip(inputs.numbers_mut()).for_each(|(at, weight)| *weight = 0.007 + noise(at) * 0.08);
+    (0..).zip(outputs.numbers_mut()).for_each(|(at, weight)| *weight = [0.2, -0.2][at % 2]);
+    [inputs, outputs, biases]
 }

@@ -14,7 +14,22 @@ impl<C: Cpu> SearchThread<'_, C> {
         // The limit on the ply keeps extensions from feeding on each other for ever.
         let extensible =
             trial.mv == node.tt.mv && !node.is_root && self.ply < 2 * self.root.depth as usize;
-        if extensible && node.may_be_singular() { self.singular_test(node) } else { Continue(0) }
+        match extensible {
+            true if node.may_be_singular() => self.singular_test(node),
+            true => Continue(self.looks_singular(node).into()),
+            false => Continue(0),
+        }
+    }
+
+    /// Too near the leaves for a test, a move that has failed high from an evaluation well below
+    /// alpha is taken to be the only one that does.
+    #[inline(always)]
+    fn looks_singular(&self, node: &Node) -> bool {
+        node.depth <= self.tune.shallow_singular_depth()
+            && node.kind == NodeType::Cut
+            && node.tt.bound == Bound::Lower
+            && !node.board.in_check()
+            && node.eval <= node.alpha - self.tune.shallow_singular_margin()
     }
 
     /// Searches the node without its TT move, to see how far the others fall short of it.

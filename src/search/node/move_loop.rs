@@ -105,7 +105,7 @@ impl<C: Cpu> SearchThread<'_, C> {
             score = self.search_late_move(node, trial, tally, child, &mut depth);
         } else if !first || !node.is_pv() {
             // Reducing forced replies too would leave an attack no depth to finish in.
-            let reducible = depth > 0 && !node.board.in_check();
+            let reducible = depth > 0 && !node.board.in_check() && !node.desperado;
             let reduction =
                 if reducible { self.first_move_reduction(node, trial, tally, child) } else { 0 };
             score = -self
@@ -132,7 +132,11 @@ impl<C: Cpu> SearchThread<'_, C> {
         child: &Board,
         depth: &mut i32,
     ) -> Score {
-        let most = if child.in_check() { self.tune.reduction_check_max() } else { i32::MAX };
+        let most = match (child.in_check(), node.desperado) {
+            (false, _) => i32::MAX,
+            (true, false) => self.tune.reduction_check_max(),
+            (true, true) => 0,
+        };
         let reduction = self.lmr(node, trial, tally, child).min(most);
         let reduced = (*depth - reduction / PLY).min(*depth + 1).max(1);
         self.frame(-1).reduction = (*depth - reduced) * PLY;

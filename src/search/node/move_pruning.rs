@@ -28,7 +28,7 @@ impl<C: Cpu> SearchThread<'_, C> {
         }
         let (checks, hunting) = (self.checks_directly(node, trial.mv), self.is_hunting(node));
         if checks || node.board.in_check() {
-            return !hunting && self.see_pruning(node, trial, checks);
+            return !hunting && !node.desperado && self.see_pruning(node, trial, checks);
         }
         if !trial.mv.is_noisy() && self.lmp(node, trial) {
             picker.skip_quiets();

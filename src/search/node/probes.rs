@@ -27,7 +27,7 @@ impl<C: Cpu> SearchThread<'_, C> {
     #[inline(always)]
     pub(super) fn probe_tt(&mut self, node: &mut Node) -> Step {
         let board = node.board;
-        if let Some(entry) = self.look_up(board) {
+        if let Some(entry) = self.tt.probe(board.tt_key()) {
             let score = score::from_tt(entry.score, self.ply, board.halfmove_clock());
             node.tt = TtEntry { score, ..entry };
             node.tt_pv |= entry.tt_pv;
@@ -51,13 +51,6 @@ impl<C: Cpu> SearchThread<'_, C> {
             self.learn_from_tt_cutoff(node);
         }
         Break(node.tt.score)
-    }
-
-    /// Version 0.1.0 saved tables whose keys have no halfmove clock in them.
-    #[inline(always)]
-    pub fn look_up(&self, board: &Board) -> Option<TtEntry> {
-        let saved = || self.job.resumed.then(|| self.tt.probe(board.key()))?;
-        self.tt.probe(board.tt_key()).or_else(saved)
     }
 
     #[inline(always)]

@@ -31,6 +31,7 @@ impl<C: Cpu> SearchThread<'_, C> {
     fn quiesce_node(&mut self, node: &mut Node) -> Step<Score> {
         self.arrive(node)?;
         self.detect_draw(node)?;
+        self.detect_stalemate(node)?;
         self.probe_tt(node)?;
         if node.proven && node.is_pv() {
             // A mate's line is followed to its end, through quiet moves too.

@@ -108,6 +108,15 @@ impl<C: Cpu> SearchThread<'_, C> {
             + i32::from(signs >= self.tune.first_move_double_reduction())
     }
 
+    /// Internal iterative reduction (IIR): a deep node with no TT move is new ground. It is searched
+    /// a ply less, and has a move to try first if it is ever worth another visit.
+    #[inline(always)]
+    pub(super) fn iir(&mut self, node: &mut Node) {
+        let unguided = !node.tt.mv.is_some() && node.kind != NodeType::All;
+        let much_reduced = self.frame(-1).reduction > self.tune.iir_reduction_max();
+        node.depth -= i32::from(unguided && !much_reduced && node.depth >= self.tune.iir_depth());
+    }
+
     /// With this node's evaluation known, judges the move that led here and its reduction.
     #[inline(always)]
     pub(super) fn hindsight(&mut self, node: &mut Node) {

@@ -87,6 +87,8 @@ pub struct Node<'b> {
     /// The halfmove clock is part of this, unlike of the board's own key.
     pub tt_key: u64,
     pub threats: Threats,
+    /// Whether the mover can give check, and would be stalemated if its checking pieces were taken.
+    pub desperado: bool,
     /// What the tablebases prove about the score.
     pub floor: Score,
     pub ceiling: Score,
@@ -115,6 +117,7 @@ impl<'b> Node<'b> {
             proven: false,
             tt_key: board.tt_key(),
             threats: Threats::default(),
+            desperado: false,
             floor: -INFINITE,
             ceiling: INFINITE,
         }

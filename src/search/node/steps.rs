@@ -31,6 +31,7 @@ impl<C: Cpu> SearchThread<'_, C> {
         self.frame(1).killer = Move::NONE;
         // Before the probe, while the TT's bucket is still on its way from memory.
         node.threats = node.board.threats(self.cpu);
+        self.detect_stalemate(node)?;
         if node.excluded.is_some() {
             self.recall_evaluation(node);
         } else {
@@ -39,6 +40,7 @@ impl<C: Cpu> SearchThread<'_, C> {
             self.evaluate(node);
             self.hindsight(node);
             self.prune_node(node)?;
+            self.iir(node);
         }
         let tally = self.search_moves(node)?;
         Continue(self.conclude(node, &tally))

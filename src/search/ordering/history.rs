@@ -1,9 +1,10 @@
 //! How well moves have done, by several descriptions of "the same move".
 
 use bytemuck::Zeroable;
-use shakmaty::{Bitboard, Square};
+use shakmaty::{Bitboard, Role, Square};
 
 use crate::board::{Board, Move, Piece};
+use crate::cpu::memory::prefetch;
 use crate::search::tunables::Tunables;
 
 /// Every table's values stay within plus and minus this.
@@ -129,11 +130,15 @@ impl Histories {
             + self.continuation(recent[1], piece_to)
     }
 
-    /// What the finer tables add to that, for ordering.
+    /// The rows that order the quiet moves of one node.
     #[inline(always)]
-    pub fn quiet_detail(&self, board: &Board, piece_to: PieceTo, recent: &Recent) -> i32 {
-        self.continuation(recent[2], piece_to) / 2
-            + self.pawn_structures[pawn_structure(board)][piece_to.index()].get()
+    pub fn quiet_order(&self, board: &Board, recent: &Recent) -> QuietOrder<'_> {
+        let after = |earlier: PieceTo| &self.continuations[earlier.index()];
+        QuietOrder {
+            butterfly: &self.butterfly,
+            continuations: [after(recent[0]), after(recent[1]), after(recent[2])],
+            pawn_structure: &self.pawn_structures[pawn_structure(board)],
+        }
     }
 
     #[inline(always)]
@@ -148,7 +153,9 @@ impl Histories {
 
     #[inline(always)]
     pub fn reward_capture(&mut self, tune: &Tunables, capture: Capture, bonus: i32) {
-        self.captures[capture.index()].reward(bonus, tune.capture_percent());
+        // Most captures that are tried succeed, so at equal rates a long search saturates them.
+        let percent = if bonus > 0 { tune.capture_percent() } else { tune.capture_malus_percent() };
+        self.captures[capture.index()].reward(bonus, percent);
     }
 
     #[inline(always)]
@@ -176,6 +183,38 @@ impl Histories {
                     .reward(bonus, tune.continuation_percent());
             }
         }
+    }
+}
+
+/// What the histories know of one node's quiet moves, in more detail than pruning asks for.
+pub struct QuietOrder<'a> {
+    butterfly: &'a [HistoryScore; FromTo::COUNT],
+    continuations: [&'a ByPieceTo; 3],
+    pawn_structure: &'a ByPieceTo,
+}
+
+impl QuietOrder<'_> {
+    /// Starts loading what concerns the mover's pieces: two cache lines for each in each row.
+    #[inline(always)]
+    pub fn prefetch(&self, board: &Board) {
+        let [last, second, fourth] = self.continuations;
+        for row in [last, second, fourth, self.pawn_structure] {
+            for role in Role::ALL {
+                let first = Piece::new(board.turn(), role) as usize * 64;
+                prefetch(&row[first]);
+                prefetch(&row[first + 32]);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn merit(&self, from_to: FromTo, piece_to: PieceTo) -> i32 {
+        let ([last, second, fourth], index) = (self.continuations, piece_to.index());
+        self.butterfly[from_to.index()].get()
+            + last[index].get()
+            + second[index].get()
+            + fourth[index].get() / 2
+            + self.pawn_structure[index].get()
     }
 }
 

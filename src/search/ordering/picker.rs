@@ -154,23 +154,26 @@ impl<'a> MovePicker<'a> {
     fn list_quiets(&mut self, cpu: impl Cpu, guide: &Guide) {
         enter!(cpu, {
             let Guide { board, threats, histories, recent, tune, killer } = *guide;
-            board.list_quiet(cpu, threats.all, self.moves.ranking.restart());
-            let mut safe_checks = [Bitboard::EMPTY; 6];
+            let (order, attacked) = (histories.quiet_order(board, recent), threats.all);
+            order.prefetch(board);
+            board.list_quiet(cpu, attacked, self.moves.ranking.restart());
+            // Looked up by the piece, as a branch on its role could not be foreseen.
+            let mut by_role = [(Bitboard::EMPTY, 0, Bitboard::EMPTY); 6];
             for role in Role::ALL {
-                safe_checks[role as usize - 1] = board.checking_squares(cpu, role) & !threats.all;
+                by_role[role as usize - 1] = (
+                    threats.by_cheaper_than(role),
+                    exchange_value(role) * tune.order_threat(),
+                    board.checking_squares(cpu, role) & !attacked,
+                );
             }
             let on = |squares: Bitboard, square: Square| (squares.0 >> square as u32 & 1) as i32;
             self.moves.ranking.rank(
                 #[inline(always)]
                 |mv| {
-                    let (role, piece_to) = (board.mover(mv).role(), PieceTo::of(board, mv));
-                    let danger = threats.by_cheaper_than(role);
-                    histories.quiet(FromTo::of(board, mv, threats.all), piece_to, recent)
-                        + histories.quiet_detail(board, piece_to, recent)
-                        + (on(danger, mv.from()) - on(danger, mv.to()))
-                            * exchange_value(role)
-                            * tune.order_threat()
-                        + on(safe_checks[role as usize - 1], mv.to()) * tune.order_check()
+                    let (danger, stake, safe_checks) = by_role[board.mover(mv).role() as usize - 1];
+                    order.merit(FromTo::of(board, mv, attacked), PieceTo::of(board, mv))
+                        + (on(danger, mv.from()) - on(danger, mv.to())) * stake
+                        + on(safe_checks, mv.to()) * tune.order_check()
                         + i32::from(mv == killer) * tune.order_killer()
                 },
             );

@@ -21,7 +21,8 @@ use crate::cpu::{Cpu, Level, SCALAR, dispatch};
 /// The longest mate that can be asked for, in moves.
 pub const MAX_MATE: u8 = 127;
 
-const NODES_BETWEEN_POLLS: u64 = 1024;
+/// About a tenth of a millisecond.
+const NODES_BETWEEN_POLLS: u64 = 64;
 
 /// The prover was told to stop before it had an answer.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]

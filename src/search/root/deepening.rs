@@ -44,8 +44,6 @@ impl<C: Cpu> SearchThread<'_, C> {
             lines =
                 self.root.moves[..line_count].iter().map(|root_move| root_move.line()).collect();
             self.assured = self.assured.min(lines[0].score);
-            self.fortress.update(&job.board, &lines[0]);
-            self.fortress.discount(&mut lines);
             self.mark_iteration();
             self.poll();
             (self.report)(SearchProgress::Iteration(&lines));
@@ -118,9 +116,7 @@ impl<C: Cpu> SearchThread<'_, C> {
             margin = (margin + 1 + margin * self.tune.aspiration_growth_percent() / 100)
                 .min(2 * INFINITE);
             if job.multipv <= 1 {
-                let mut surprise = [self.root.moves[line].line()];
-                self.fortress.discount(&mut surprise);
-                (self.report)(SearchProgress::Surprise(&surprise[0]));
+                (self.report)(SearchProgress::Surprise(&self.root.moves[line].line()));
             }
         }
     }
@@ -148,7 +144,6 @@ impl<C: Cpu> SearchThread<'_, C> {
             lines.first().is_none_or(|old| !score::is_win(old.score) || best.score >= old.score);
         if sound && keeps_win && lines.len() <= 1 {
             *lines = vec![best];
-            self.fortress.discount(lines);
         } else if lines.is_empty() {
             let score = self.assured;
             lines.push(PvLine {

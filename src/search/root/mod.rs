@@ -2,13 +2,11 @@
 
 mod confidence;
 mod deepening;
-mod fortress;
 mod moves;
 mod resume;
 mod time;
 mod vote;
 
-pub(super) use fortress::FortressWatch;
 pub(super) use moves::RootMoves;
 pub use time::{GameClock, TimeLimits};
 pub use vote::vote;

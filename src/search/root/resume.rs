@@ -20,7 +20,7 @@ impl<C: Cpu> SearchThread<'_, C> {
     /// earlier ones again would only overwrite what it found.
     pub fn resume(&mut self, last_depth: u32) -> Option<PvLine> {
         let job = self.job;
-        let known = self.look_up(&job.board).filter(|known| known.depth > 1)?;
+        let known = self.tt.probe(job.board.tt_key()).filter(|known| known.depth > 1)?;
         self.root.open_line(0);
         let index = self.root.find_open(known.mv).filter(|_| !is_decisive(known.score))?;
 
@@ -42,7 +42,7 @@ impl<C: Cpu> SearchThread<'_, C> {
     /// The table's moves from the root on, each with the position that it leads to.
     fn stored_line(&self) -> impl Iterator<Item = (Move, Board)> {
         let next = |&(_, board): &(Move, Board)| {
-            let mv = self.look_up(&board)?.mv;
+            let mv = self.tt.probe(board.tt_key())?.mv;
             (mv.is_some() && board.is_legal(SCALAR, mv)).then(|| (mv, board.play(SCALAR, mv)))
         };
         std::iter::successors(Some((Move::NONE, self.job.board)), next).skip(1)

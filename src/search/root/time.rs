@@ -2,12 +2,8 @@
 
 use std::time::Duration;
 
-/// The moves that the clock is spread over at first, unless the time control comes sooner.
-const HORIZON: u32 = 30;
-/// The same late in a game whose increment can keep it going.
-const LATE_HORIZON: u32 = 17;
-/// The moves whose cost is kept back when the increment does not cover it.
-const RESERVE_MOVES: u32 = 110;
+use crate::search::tunables::Tunables;
+
 /// What even an instant move takes, besides the lag.
 const LEAST_MOVE: Duration = Duration::from_millis(1);
 /// Keeps the arithmetic far from overflowing.
@@ -39,9 +35,14 @@ pub struct TimeLimits {
 
 impl TimeLimits {
     /// The limits for a clock, a deadline, or both. A move may lose `overhead` on its way.
-    pub fn new(clock: Option<GameClock>, movetime: Option<Duration>, overhead: Duration) -> Self {
+    pub fn new(
+        tune: &Tunables,
+        clock: Option<GameClock>,
+        movetime: Option<Duration>,
+        overhead: Duration,
+    ) -> Self {
         let overhead = overhead.min(LONGEST);
-        let (soft, hard) = clock.map(|clock| clock.allot(overhead)).unzip();
+        let (soft, hard) = clock.map(|clock| clock.allot(tune, overhead)).unzip();
         let deadline = movetime.map(|time| time.saturating_sub(overhead));
         Self { soft, hard: hard.into_iter().chain(deadline).min() }
     }
@@ -49,20 +50,52 @@ impl TimeLimits {
 
 impl GameClock {
     /// The soft limit, and the hard one.
-    fn allot(self, overhead: Duration) -> (Duration, Duration) {
-        let available = self.remaining.min(LONGEST).saturating_sub(overhead);
+    fn allot(self, tune: &Tunables, overhead: Duration) -> (Duration, Duration) {
         let (increment, cost) = (self.increment.min(LONGEST), self.lag.min(LONGEST) + LEAST_MOVE);
         let (income, deficit) = (increment.saturating_sub(cost), cost.saturating_sub(increment));
-        let (moves, reserve_moves) = match self.moves_to_go {
-            Some(moves @ 1..) => (moves.min(HORIZON + 6) + 1, moves.min(RESERVE_MOVES)),
-            _ if income.is_zero() => (HORIZON, RESERVE_MOVES),
-            _ => (HORIZON.saturating_sub(self.move_number / 3).max(LATE_HORIZON), 0),
-        };
-        // Inside the reserve, a sliver is still far better than no thought at all.
-        let pool = available.saturating_sub(deficit * reserve_moves + overhead).max(available / 10);
-        let soft = ((pool + income * (moves - 1) * 3 / 4) / moves).min(available * 2 / 5);
-        (soft, (soft * 8).min(available * 7 / 10))
+        let available = self.available(tune, overhead, income);
+        let (moves, paid_ahead) = self.horizon(tune, income);
+        // Inside what is kept back, a sliver is still far better than no thought at all.
+        let pool = available
+            .saturating_sub(deficit * paid_ahead + overhead)
+            .max(percent(available, tune.clock_sliver_percent()));
+        let to_come = percent(income * (moves - 1), tune.clock_increment_percent());
+        let soft =
+            ((pool + to_come) / moves).min(percent(available, tune.clock_soft_max_percent()));
+        let hard = soft * tune.clock_hard_factor() as u32;
+        (soft, hard.min(percent(available, tune.clock_hard_max_percent())))
     }
+
+    /// What this move may draw on. A game that lives on its `income` would run the clock down until
+    /// one stall loses it, so a reserve stays untouched. Half of the income refills that.
+    fn available(self, tune: &Tunables, overhead: Duration, income: Duration) -> Duration {
+        let usable = self.remaining.min(LONGEST).saturating_sub(overhead);
+        if income.is_zero() {
+            return usable;
+        }
+        let reserve = Duration::from_millis(tune.clock_reserve_ms() as u64);
+        usable.saturating_sub(reserve).max(usable.min(income / 2))
+    }
+
+    /// The moves that the clock is spread over, and those whose cost is kept back in case the
+    /// increment does not cover it. With an `income`, a long game can live on that.
+    fn horizon(self, tune: &Tunables, income: Duration) -> (u32, u32) {
+        let (early, paid_ahead) = (tune.clock_horizon() as u32, tune.clock_paid_ahead() as u32);
+        match self.moves_to_go {
+            Some(moves @ 1..) => {
+                (moves.min(tune.clock_period_horizon() as u32) + 1, moves.min(paid_ahead))
+            }
+            _ if income.is_zero() => (early, paid_ahead),
+            _ => {
+                let passed = self.move_number / tune.clock_horizon_pace() as u32;
+                (early.saturating_sub(passed).max(tune.clock_late_horizon() as u32), 0)
+            }
+        }
+    }
+}
+
+fn percent(time: Duration, percent: i32) -> Duration {
+    time * percent as u32 / 100
 }
 
 #[cfg(test)]
@@ -73,7 +106,7 @@ mod tests {
         let [remaining, increment, overhead] =
             [remaining, increment, 10].map(Duration::from_millis);
         let clock = GameClock { remaining, increment, moves_to_go, move_number: 1, lag: overhead };
-        let limits = TimeLimits::new(Some(clock), None, overhead);
+        let limits = TimeLimits::new(&Tunables::DEFAULT, Some(clock), None, overhead);
         (limits.soft.unwrap().as_millis(), limits.hard.unwrap().as_millis())
     }
 
@@ -100,7 +133,7 @@ mod tests {
                 move_number,
                 lag,
             };
-            let (soft, hard) = clock.allot(overhead);
+            let (soft, hard) = clock.allot(&Tunables::DEFAULT, overhead);
             remaining = remaining.saturating_sub((soft * 3 / 2).min(hard) + lag + LEAST_MOVE / 4);
             remaining.is_zero()
         };
@@ -113,6 +146,26 @@ mod tests {
         assert!(flag_fall([3_000, 10, 0]) > 250);
     }
 
+    /// What is left after each move of a game in which every search runs to its hard limit.
+    fn clock_after_each_move(millis: [u64; 2]) -> impl Iterator<Item = u128> {
+        let [mut remaining, increment] = millis.map(Duration::from_millis);
+        (1..300).map(move |move_number| {
+            let lag = Duration::from_millis(1);
+            let clock = GameClock { remaining, increment, moves_to_go: None, move_number, lag };
+            let left = remaining - clock.allot(&Tunables::DEFAULT, 10 * lag).1 - lag;
+            remaining = left + increment;
+            left.as_millis()
+        })
+    }
+
+    #[test]
+    fn an_increment_keeps_a_reserve_and_refills_it_after_a_stall() {
+        for clock in [[1_000, 10], [3_000, 30], [10_000, 100], [60_000, 1_000]] {
+            assert!(clock_after_each_move(clock).all(|left| left >= 50), "{clock:?}");
+        }
+        assert!(clock_after_each_move([15, 10]).skip(8).all(|left| left >= 50));
+    }
+
     #[test]
     fn the_increment_counts_beside_moves_to_go() {
         assert!(limits(60_000, 10_000, Some(500)).0 > 5_000);
@@ -120,8 +173,12 @@ mod tests {
 
     #[test]
     fn a_deadline_leaves_the_overhead() {
-        let limits =
-            TimeLimits::new(None, Some(Duration::from_millis(100)), Duration::from_millis(30));
+        let limits = TimeLimits::new(
+            &Tunables::DEFAULT,
+            None,
+            Some(Duration::from_millis(100)),
+            Duration::from_millis(30),
+        );
         assert_eq!(limits, TimeLimits { soft: None, hard: Some(Duration::from_millis(70)) });
     }
 }

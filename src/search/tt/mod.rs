@@ -1,9 +1,8 @@
-//! The transposition table (TT), which all threads share, and its file.
+//! The transposition table (TT), which all threads share.
 
 mod entry;
-mod file;
+mod saved;
 mod table;
 
 pub use entry::TtEntry;
-pub use file::{SavedTable, is_hash_file};
 pub use table::TranspositionTable;

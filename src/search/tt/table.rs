@@ -145,11 +145,13 @@ impl TranspositionTable {
 
 #[inline(always)]
 pub(super) fn least_valuable(bucket: &TtBucket, age: u8) -> usize {
-    let value = |&way: &usize| {
+    // The way rides in the low bits, so that no branch picks the least.
+    let value = |way: usize| {
         let entry = bucket.entry(way);
-        entry.depth - DEPTH_PER_AGE * i32::from(age.wrapping_sub(entry.age) % TtEntry::AGES)
+        let searches_ago = i32::from(age.wrapping_sub(entry.age) % TtEntry::AGES);
+        (entry.depth - DEPTH_PER_AGE * searches_ago) << 2 | way as i32
     };
-    (0..WAYS).min_by_key(value).unwrap_or(0)
+    (value(0).min(value(1)).min(value(2)) & 3) as usize
 }
 
 #[cfg(test)]

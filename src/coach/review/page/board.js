@@ -7,6 +7,7 @@
  * @property {string} moved The squares of the last move.
  * @property {string=} check
  * @property {[squares: string, kind: string][]} arrows
+ * @property {string[]=} drawings The file's own arrows and circles: `Gd1h5`, `Rf7`.
  * @property {?string=} selected
  * @property {string[]=} targets
  * @property {[sign: string, kind: string]=} badge Stands by the piece that has moved.
@@ -79,10 +80,18 @@ function drawArrow(board, squares, kind, flipped) {
   });
 }
 
+/** @param {Element} board @param {string} drawing @param {boolean} flipped */
+function drawImported(board, drawing, flipped) {
+  const [kind, from, to] = [`imported ${drawing[0]}`, drawing.slice(1, 3), drawing.slice(3)];
+  const { x, y } = corner(from, flipped);
+  if (to && to !== from) drawArrow(board, from + to, kind, flipped);
+  else draw(board, "circle", { cx: x + 50, cy: y + 50, r: 45, class: kind, "data-squares": from });
+}
+
 /** @param {Scene} scene */
 function drawBoard(scene) {
   const board = find("#board");
-  const { pieces, flipped, moved, arrows, targets = [], badge, promotions = [] } = scene;
+  const { pieces, flipped, moved, arrows, drawings = [], targets = [], badge, promotions = [] } = scene;
   board.replaceChildren();
   drawSquares(board, scene);
   for (const [square, piece] of Object.entries(pieces)) {
@@ -94,6 +103,7 @@ function drawBoard(scene) {
     draw(board, "circle", { cx: x + 50, cy: y + 50, r: isTaken ? 44 : 14, class: isTaken ? "victim" : "target" });
   }
   for (const [squares, kind] of arrows) drawArrow(board, squares, kind, flipped);
+  for (const drawing of drawings) drawImported(board, drawing, flipped);
   if (badge && moved) {
     const { x, y } = corner(moved.slice(2), flipped);
     const [cx, cy] = [Math.min(x + 88, 778), Math.max(y + 12, 22)];

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use serde::Serialize;
+use serde_json::ser::{CharEscape, CompactFormatter, Formatter, Serializer};
 
 use super::model::PageGame;
 use crate::coach::review::game::Review;
@@ -16,7 +17,10 @@ const HEAD: &str = concat!(
     include_str!("model.js"),
     include_str!("board.js"),
     include_str!("panels.js"),
+    include_str!("report.js"),
+    include_str!("card.js"),
     include_str!("learn.js"),
+    include_str!("input.js"),
     include_str!("page.js"),
     "</script>\n",
 );
@@ -34,16 +38,35 @@ pub fn write_report(out: &mut impl Write, report: &PlayerReport) -> io::Result<(
     write_data(out, "report", report)
 }
 
-/// Inside its strings, the JSON spells out every character that means something in HTML.
 fn write_data(out: &mut impl Write, class: &str, data: &impl Serialize) -> io::Result<()> {
-    const ESCAPES: [(&str, &str); 5] = [
-        (r"\\", r"\u005c"),
-        (r#"\""#, r"\u0022"),
-        ("<", r"\u003c"),
-        (">", r"\u003e"),
-        ("&", r"\u0026"),
-    ];
-    let json = serde_json::to_string(data)?;
-    let json = ESCAPES.into_iter().fold(json, |json, (plain, escape)| json.replace(plain, escape));
-    writeln!(out, r#"<script type="application/json" class="{class}-data">{json}</script>"#)
+    write!(out, r#"<script type="application/json" class="{class}-data">"#)?;
+    data.serialize(&mut Serializer::with_formatter(&mut *out, NoMarkup))?;
+    writeln!(out, "</script>")
+}
+
+/// JSON whose strings spell out every character that means something in HTML.
+struct NoMarkup;
+
+impl Formatter for NoMarkup {
+    fn write_string_fragment<W: Write + ?Sized>(
+        &mut self,
+        out: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
+        text.bytes().try_for_each(|byte| match byte {
+            b'<' | b'>' | b'&' => write!(out, r"\u{byte:04x}"),
+            _ => out.write_all(&[byte]),
+        })
+    }
+
+    fn write_char_escape<W: Write + ?Sized>(
+        &mut self,
+        out: &mut W,
+        escape: CharEscape,
+    ) -> io::Result<()> {
+        match escape {
+            CharEscape::Quote => out.write_all(br"\u0022"),
+            _ => CompactFormatter.write_char_escape(out, escape),
+        }
+    }
 }

@@ -27,32 +27,46 @@ class Exercise {
     return this.options.filter((option) => option.squares.slice(0, 2) === from);
   }
 
+  /** Where the selected piece is drawn. After a wrong move, that is where it landed. */
+  get held() {
+    return this.selected && (this.tried?.squares.slice(2) ?? this.selected);
+  }
+
   /** @param {boolean} flipped @returns {Scene} */
   scene(flipped) {
     const { pieces, move } = this.before;
-    const { tried, selected } = this;
+    const { tried, held } = this;
+    const targets = new Set(this.movesFrom(this.selected).map((option) => option.squares.slice(2)));
+    const choice = { flipped, selected: held, targets: [...targets].filter((square) => square !== held) };
     if (tried) {
-      const badge = /** @type {[string, string]} */ (tried.good ? ["✓", "better"] : ["✕", "blunder"]);
-      return { pieces: changed(pieces, tried.changes), flipped, moved: tried.squares, arrows: [], badge };
+      return {
+        ...choice,
+        pieces: changed(pieces, tried.changes),
+        moved: tried.squares,
+        check: tried.check,
+        arrows: !tried.good && tried.reply ? [[tried.reply, "threat"]] : [],
+        badge: tried.good ? ["✓", "better"] : ["✕", "blunder"],
+      };
     }
     /** @type {Scene["arrows"]} */
-    const arrows = selected ? [] : [[this.mistake.move.squares, "played"]];
+    const arrows = held ? [] : [[this.mistake.move.squares, "played"]];
     if (this.isRevealed) arrows.push([this.options[0].squares, "best"]);
-    const targets = [...new Set(this.movesFrom(selected).map((option) => option.squares.slice(2)))];
     const promotions = this.undecided.map((option) => changed({}, option.changes)[option.squares.slice(2)]);
-    return { pieces, flipped, moved: move.squares, check: move.check, arrows, selected, targets, promotions };
+    return { ...choice, pieces, moved: move.squares, check: move.check, arrows, promotions };
   }
 
   /** What the card says. */
   words() {
     const [best, played] = this.options;
     const { tried, mistake } = this;
-    if (this.isRevealed) return `${mistake.move.note?.text}`;
+    const why = mistake.move.note?.why ?? "";
+    const lesson = why.startsWith(`${played.san} `) ? `In the game, ${why}` : `The game went ${mistake.name} ${why}`;
+    if (this.isRevealed) return `${best.san} is best. ${lesson}`;
     if (!tried) return `${mistake.name} was played. Find a better move for ${COLOURS[mistake.side]}.`;
-    if (tried === best) return `Yes: ${best.san} (${best.score}) is best.`;
-    if (tried.good) return `Yes: ${tried.san} (${tried.score}) is about as good as the engine's ${best.san} (${best.score}).`;
-    const answer = tried.reply ? `: ${COLOURS[1 - mistake.side]} replies ${tried.reply}` : "";
-    return `${tried.san} (${tried.score}) ${tried === played ? "is the move of the game" : "is not good enough"}${answer}.`;
+    if (tried === best) return `Yes: ${best.san} is best. ${lesson}`;
+    if (tried.good) return `Yes: ${tried.san} is about as good as the engine's ${best.san}. ${lesson}`;
+    const reason = tried.reason ?? `${tried.san} is not good enough.`;
+    return tried === played ? `That is the move of the game. ${reason}` : reason;
   }
 
   /** @param {?PuzzleMove} option */
@@ -72,15 +86,15 @@ class Exercise {
     // In Chess960 a king may step or castle to one square. The step is meant.
     const matches = [
       moves.filter((option) => !option.rook && option.squares.slice(2) === to),
-      moves.filter((option) => option.rook === to || option.squares.slice(2) === to && to !== this.selected),
+      moves.filter((option) => option.rook === to || option.squares.slice(2) === to),
     ].find((found) => found.length > 0);
-    if (!matches) return false;
+    if (!matches || to === this.held) return false;
     if (matches.length === 1) {
       this.show(matches[0]);
     } else {
       /** @param {PuzzleMove} option */
       const order = (option) => "QNRB".indexOf(option.san.split("=")[1][0]);
-      this.undecided = matches.sort((one, other) => order(one) - order(other));
+      [this.tried, this.undecided] = [null, matches.sort((one, other) => order(one) - order(other))];
       this.redraw();
     }
     return true;
@@ -89,12 +103,17 @@ class Exercise {
   /** @param {PointerEvent} event @param {boolean} flipped */
   press(event, flipped) {
     if (this.isOver) return;
-    if (this.undecided.length > 0) return this.show(this.undecided[promotionAt(event)] ?? null);
     const square = squareAt(event, flipped);
+    if (this.undecided.length > 0) {
+      // The square of the promotion may be tapped twice.
+      if (square !== this.undecided[0].squares.slice(2)) this.show(this.undecided[promotionAt(event)] ?? null);
+      return;
+    }
     if (this.moveTo(square)) return;
-    const wasSelected = square === this.selected;
-    this.tried = null;
-    this.selected = this.movesFrom(square).length > 0 ? square : null;
+    const wasSelected = square === this.held;
+    // The piece of a wrong move can be taken from where it stands, and its refutation stays meanwhile.
+    if (square !== this.tried?.squares.slice(2)) this.tried = null;
+    this.selected = this.tried?.squares.slice(0, 2) ?? (this.movesFrom(square).length > 0 ? square : null);
     this.redraw();
     const piece = this.selected && find(`#board [data-square=${square}]`);
     this.drag = piece ? { piece: find("#board").appendChild(piece), wasSelected } : null;
@@ -114,7 +133,8 @@ class Exercise {
     const square = event.type === "pointerup" ? squareAt(event, flipped) : null;
     this.drag = null;
     if (this.moveTo(square)) return;
-    if (wasSelected || square !== this.selected) this.selected = null;
+    if (square !== this.held) return this.show(null);
+    if (wasSelected) this.selected = null;
     this.redraw();
   }
 }

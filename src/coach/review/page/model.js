@@ -2,17 +2,21 @@
 
 /**
  * @typedef {{name: string, rating: ?string, accuracy: string, counts: number[]}} Side
- * @typedef {{san: string, squares: string, rook?: string, changes: string, score: string,
- *   good: boolean, reply: ?string}} PuzzleMove
- * @typedef {{score: string, chance: number, clock: ?string, text: string, judgement?: string,
- *   loss: number, puzzle?: PuzzleMove[]}} Note
- * @typedef {{key: string, score: ?string, intro: string, moves: Move[], afterword: string}} Line
+ * @typedef {{san: string, squares: string, rook?: string, changes: string, check?: string,
+ *   good: boolean, reply: ?string, reason: ?string}} PuzzleMove
+ * @typedef {{score: string, chance: number, clock: ?string, text: string, why?: string,
+ *   judgement?: string, loss: number, puzzle?: PuzzleMove[]}} Note
+ * @typedef {{key: string, score: ?string, intro: string[], moves: Move[], unread: ?string,
+ *   afterword: string[]}} Line
  * @typedef {{number: string, san: string, squares: string, changes: string, check?: string,
- *   comment?: string, lines?: Line[], note?: Note}} Move
+ *   score?: string, comment?: string[], drawings?: string[], lines?: Line[], note?: Note}} Move
  * @typedef {{number: number, sides: Side[], bottom: number, result: string, ending: string,
- *   occasion: string, opening: string, unread: ?string, start: Move, moves: Move[]}} Game
- * @typedef {{title: string, findings: string[], tables: string[][][], conversion: string,
- *   escapes: {game: number, ply: number, text: string}[]}} Findings
+ *   occasion: string, opening: string, annotator: ?string, omitted: number, unread: ?string,
+ *   start: Move, moves: Move[]}} Game
+ * @typedef {{game: number, ply: number, text: string}} Example
+ * @typedef {{heading: string, count: number, examples: Example[]}} Cause
+ * @typedef {{title: string, findings: string[], tables: string[][][], causes: Cause[],
+ *   conversion: string, escapes: Example[]}} Findings
  * @typedef {Record<string, string>} Pieces The piece on each square, as in a FEN, or a dot.
  */
 
@@ -57,6 +61,11 @@ class Step {
     if (!this.branch) return `${this.ply}`;
     const { owner, line } = this.branch;
     return `${owner.address}-${line.key}${line.key.length > 1 ? "." : ""}${this.ply}`;
+  }
+
+  /** The file's own side lines that have a move to play. */
+  get variations() {
+    return this.branches.filter((branch) => branch.kind === "variation" && branch.steps.length > 0);
   }
 
   /** @param {string} key */

@@ -6,13 +6,14 @@ use std::time::Duration;
 use serde::Serialize;
 use shakmaty::{Board, Chess, Color, Move, Position, Square};
 
+use super::imported::{Allowance, drawings, paragraphs};
 use crate::coach::judge::{Evaluation, Judgement};
 use crate::coach::review::about;
-use crate::coach::review::game::{Review, ReviewedMove, spell};
-use crate::coach::review::notes::{without_commands, without_notes};
+use crate::coach::review::game::{Review, ReviewedMove};
+use crate::coach::review::notes::without_notes;
 use crate::coach::review::puzzle::{Puzzle, PuzzleMove};
 use crate::formats::pgn::{self, MoveNode, Variation};
-use crate::rules::words::printable;
+use crate::rules::words::{excerpt, printable};
 use crate::rules::{Game, san};
 
 /// The NAGs from `!` to `?!`, whose place a judgement takes.
@@ -28,6 +29,10 @@ pub struct PageGame {
     ending: String,
     occasion: String,
     opening: String,
+    /// Who wrote the file's own notes.
+    annotator: Option<String>,
+    /// How many of its variations there is no room for.
+    omitted: usize,
     /// The text from a move that could not be read.
     unread: Option<String>,
     start: PageMove,
@@ -53,8 +58,13 @@ struct PageMove {
     changes: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     check: Option<String>,
-    #[serde(skip_serializing_if = "String::is_empty")]
-    comment: String,
+    /// In a side line, where there is more to say than the line's score.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    comment: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    drawings: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     lines: Vec<PageLine>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -69,6 +79,9 @@ struct PageNote {
     chance: f64,
     clock: Option<String>,
     text: String,
+    /// What is wrong with a judged move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    why: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     judgement: Option<&'static str>,
     loss: f64,
@@ -81,9 +94,11 @@ struct PageLine {
     /// Its name in an address: `b` is the better line, `r` the refutation, `v1` a variation.
     key: String,
     score: Option<String>,
-    intro: String,
+    intro: Vec<String>,
     moves: Vec<PageMove>,
-    afterword: String,
+    /// The text from a move that could not be read, which may be the first.
+    unread: Option<String>,
+    afterword: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -94,10 +109,13 @@ struct PageOption {
     #[serde(skip_serializing_if = "Option::is_none")]
     rook: Option<String>,
     changes: String,
-    score: String,
     good: bool,
-    /// The best reply.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    check: Option<String>,
+    /// The squares of the best reply.
     reply: Option<String>,
+    /// What is wrong with a move that is refused.
+    reason: Option<String>,
 }
 
 impl PageGame {
@@ -114,15 +132,18 @@ impl PageGame {
         let start = PageMove {
             changes: changes(&Board::empty(), record.start.position().board()),
             check: check(record.start.position()),
-            comment: prose(&record.line.intro),
+            comment: paragraphs(&record.line.intro, None),
+            drawings: drawings(&record.line.intro),
             note: Some(PageNote::new(review.opinion(0).evaluation, clock)),
             ..PageMove::default()
         };
         let mut puzzles = review.puzzles.iter().peekable();
-        let mut game = record.start.clone();
+        let (mut game, mut allowance) = (record.start.clone(), Allowance::default());
         let moves = review.moves().enumerate().map(|(ply, played)| {
-            main_move(&mut game, &played, puzzles.next_if(|puzzle| puzzle.ply == ply))
+            let node = without_notes(&allowance.trim(played.node));
+            main_move(&mut game, node, &played, puzzles.next_if(|puzzle| puzzle.ply == ply))
         });
+        let moves = moves.collect();
         Self {
             number: review.number,
             sides: Color::ALL.map(side),
@@ -131,9 +152,11 @@ impl PageGame {
             ending: printable(&about::ending(record, &review.game)),
             occasion: printable(&about::occasion(record)),
             opening: printable(&about::opening(record)),
+            annotator: about::known(record, "Annotator").map(excerpt),
+            omitted: allowance.omitted,
             unread: record.rest.as_deref().map(printable),
             start,
-            moves: moves.collect(),
+            moves,
         }
     }
 }
@@ -145,26 +168,27 @@ impl PageNote {
     }
 }
 
-/// Plays a move of the main line in `game`.
-fn main_move(game: &mut Game, played: &ReviewedMove, puzzle: Option<&Puzzle>) -> PageMove {
-    let mut node = without_notes(played.node);
-    let ours = |game: &mut Game, key: &str, score: Evaluation, moves: &[MoveNode]| {
-        let moves = Variation { moves: moves.to_vec(), ..Variation::default() };
-        PageLine { score: Some(score.to_string()), ..line(game, key.to_owned(), &moves) }
-    };
+/// Plays a move of the main line in `game`. `node` has what the file says about it.
+fn main_move(
+    game: &mut Game,
+    mut node: MoveNode,
+    played: &ReviewedMove,
+    puzzle: Option<&Puzzle>,
+) -> PageMove {
     if let Some(judgement) = played.judgement {
         node.nags.retain(|nag| !MOVE_MARKS.contains(nag));
         node.nags.insert(0, judgement.nag());
     }
-    let better = played.judgement.map(|_| ours(game, "b", played.before, &played.best_line));
-    let mut shown = page_move(game, &node);
-    let refutation = ours(game, "r", played.after, &played.refutation);
+    let better = played.judgement.map(|_| engine_line(game, "b", played.before, &played.best_line));
+    let mut shown = page_move(game, &node, played.best_line.first());
+    let refutation = engine_line(game, "r", played.after, &played.refutation);
     shown
         .lines
         .splice(0..0, better.into_iter().chain(Some(refutation).filter(|it| !it.moves.is_empty())));
     let options = puzzle.iter().flat_map(|puzzle| &puzzle.options);
     shown.note = Some(PageNote {
         text: remark(played),
+        why: played.explanation(),
         judgement: played.judgement.map(Judgement::name),
         loss: played.loss.round(),
         puzzle: options.map(|it| option(played.position, it)).collect(),
@@ -174,33 +198,35 @@ fn main_move(game: &mut Game, played: &ReviewedMove, puzzle: Option<&Puzzle>) ->
 }
 
 fn remark(played: &ReviewedMove) -> String {
-    match (played.best_line.first(), &played.cause) {
-        (Some(best), Some(cause)) if !cause.kind.is_miss() => {
-            format!("{} {cause}. {} was best.", played.node.san, best.san)
-        }
-        (_, Some(cause)) => format!("{} {cause}.", played.node.san),
-        (Some(best), _) if played.judgement.is_some() => format!("{} was best.", best.san),
-        (Some(best), _) if best.played == played.node.played => "The engine's choice too.".into(),
-        (Some(best), _) => format!("The engine would play {}.", best.san),
-        (None, _) => String::new(),
+    let Some(best) = played.best_line.first() else { return String::new() };
+    match (played.judgement, played.explanation()) {
+        // A miss names the best move itself.
+        (Some(_), Some(why)) if played.cause.as_ref().is_some_and(|it| it.kind.is_miss()) => why,
+        (Some(_), Some(why)) => format!("{why} Best was {}.", best.san),
+        (Some(_), None) => format!("Best was {}.", best.san),
+        _ if best.played == played.node.played => "The engine's choice too.".into(),
+        _ => format!("The engine would play {}.", best.san),
     }
 }
 
-/// Plays `node` in `game`.
-fn page_move(game: &mut Game, node: &MoveNode) -> PageMove {
+/// Plays `node` in `game`. `best` is the move that our own note names.
+fn page_move(game: &mut Game, node: &MoveNode, best: Option<&MoveNode>) -> PageMove {
     let variations = node.variations.iter().zip(1..);
     let lines = variations.map(|(it, number)| line(game, format!("v{number}"), it)).collect();
     let before = game.position().clone();
     // Only the limit on a game's length can refuse a move of ours, which then changes nothing.
     let _ = node.play(game);
     let signs: String = node.nags.iter().copied().filter_map(pgn::sign).collect();
+    let afterwords = node.variations.iter().flat_map(|it| &it.afterword);
     PageMove {
         number: pgn::move_number(&before),
         san: format!("{}{signs}", node.san),
         squares: node.played.map_or(String::new(), squares),
         changes: changes(before.board(), game.position().board()),
         check: check(game.position()),
-        comment: prose(&node.comments),
+        score: game.outcome().map(|ending| ending.to_string()),
+        comment: paragraphs(&node.comments, best),
+        drawings: drawings(node.comments.iter().chain(afterwords)),
         lines,
         note: None,
     }
@@ -209,10 +235,25 @@ fn page_move(game: &mut Game, node: &MoveNode) -> PageMove {
 /// A line from the position of `game`, which is left as it was.
 fn line(game: &mut Game, key: String, variation: &Variation) -> PageLine {
     let plies = game.plies();
-    let moves = variation.moves.iter().map(|node| page_move(game, node)).collect();
+    let moves = variation.moves.iter().map(|node| page_move(game, node, None)).collect();
     while game.plies() > plies && game.undo() {}
-    let (intro, afterword) = (prose(&variation.intro), prose(&variation.afterword));
-    PageLine { key, score: None, intro, moves, afterword }
+    let (intro, afterword) =
+        (paragraphs(&variation.intro, None), paragraphs(&variation.afterword, None));
+    let unread = variation.rest.as_deref().map(printable);
+    PageLine { key, score: None, intro, moves, unread, afterword }
+}
+
+/// A line of ours, in which a mate comes nearer with each move of the winner's.
+fn engine_line(game: &mut Game, key: &str, score: Evaluation, moves: &[MoveNode]) -> PageLine {
+    let moves = Variation { moves: moves.to_vec(), ..Variation::default() };
+    let mut shown = line(game, key.to_owned(), &moves);
+    if let Evaluation::Mate(winner, moves) = score {
+        let first_ply = 1 + u32::from(winner == game.position().turn());
+        for (ply, it) in (first_ply..2 * moves).zip(&mut shown.moves) {
+            it.score.get_or_insert(Evaluation::Mate(winner, moves - ply / 2).to_string());
+        }
+    }
+    PageLine { score: Some(score.to_string()), ..shown }
 }
 
 fn option(position: &Chess, option: &PuzzleMove) -> PageOption {
@@ -223,9 +264,10 @@ fn option(position: &Chess, option: &PuzzleMove) -> PageOption {
         squares: squares(option.mv),
         rook: option.mv.is_castle().then(|| option.mv.to().to_string()),
         changes: changes(position.board(), after.board()),
-        score: option.opinion.evaluation.to_string(),
         good: option.is_good,
-        reply: spell(&after, &option.opinion.line, 1).pop().map(|reply| reply.san),
+        check: check(&after),
+        reply: option.opinion.line.first().copied().map(squares),
+        reason: option.reason.clone(),
     }
 }
 
@@ -255,9 +297,4 @@ fn clock_face(time: Duration) -> String {
     } else {
         format!("{minutes}:{seconds:02}")
     }
-}
-
-/// Comments without their commands, such as `[%clk 0:05:00]`.
-fn prose(comments: &[String]) -> String {
-    printable(&without_commands(&comments.join(" "), "[%", |_, after| after))
 }

@@ -5,6 +5,8 @@
 const COLOURS = ["White", "Black"];
 const JUDGEMENTS = ["inaccuracy", "mistake", "blunder"];
 const TURNING_POINTS = 6;
+/** A tap within so many pixels of a dot of the graph is meant for it. */
+const DOT_REACH = 12;
 
 /** @param {Game} game */
 function titleOf({ sides, result }) {
@@ -24,10 +26,7 @@ function fillAbout(game, steps, go, learn) {
   graph.id = "graph";
   graph.setAttribute("role", "img");
   graph.setAttribute("aria-label", "White's winning chances, move by move");
-  graph.addEventListener("click", (click) => {
-    const { left, width } = graph.getBoundingClientRect();
-    go(steps[Math.round(((/** @type {MouseEvent} */ (click).clientX - left) / width) * (steps.length - 1))]);
-  });
+  graph.addEventListener("click", (click) => go(stepInGraph(steps, /** @type {MouseEvent} */ (click))));
 
   /** @param {Step} step */
   const loss = (step) => step.move.note?.loss ?? 0;
@@ -47,30 +46,62 @@ function fillAbout(game, steps, go, learn) {
   ));
 }
 
+/** Where each step is in the graph. The margins leave room for the dots. @param {Step[]} steps */
+function graphPoints(steps) {
+  const { width, height } = find("#graph").getBoundingClientRect();
+  return steps.map((step) => ({
+    step,
+    x: ((width - 8) * step.ply) / Math.max(steps.length - 1, 1),
+    y: height * (0.95 - (0.9 * (step.move.note?.chance ?? 50)) / 100),
+  }));
+}
+
+/** The dot that a click is near, or else the move that it is over. @param {Step[]} steps @param {MouseEvent} click */
+function stepInGraph(steps, { clientX, clientY }) {
+  const { left, top } = find("#graph").getBoundingClientRect();
+  const [first] = graphPoints(steps).map(({ step, x, y }) => {
+    const [dx, dy] = [clientX - left - x, clientY - top - y];
+    const isHit = Boolean(step.move.note?.judgement) && Math.hypot(dx, dy) <= DOT_REACH;
+    return { step, distance: isHit ? Math.hypot(dx, dy) : DOT_REACH + Math.abs(dx) };
+  }).sort((one, other) => one.distance - other.distance);
+  return first.step;
+}
+
 /** @param {Step[]} steps @param {number} ply */
 function drawGraph(steps, ply) {
   const graph = find("#graph");
   const { width, height } = graph.getBoundingClientRect();
-  /** @param {number} ply */
-  const x = (ply) => (width * ply) / Math.max(steps.length - 1, 1);
-  /** The margin leaves room for the dots. @param {Step} step */
-  const y = (step) => height * (0.95 - (0.9 * (step.move.note?.chance ?? 50)) / 100);
-  const curve = steps.map((step) => `${x(step.ply)},${y(step)}`).join(" ");
+  const points = graphPoints(steps);
+  const curve = points.map(({ x, y }) => `${x},${y}`).join(" ");
   graph.replaceChildren();
-  draw(graph, "polygon", { points: `0,${height} ${curve} ${width},${y(steps[steps.length - 1])} ${width},${height}` });
+  draw(graph, "polygon", { points: `0,${height} ${curve} ${width},${points.at(-1)?.y} ${width},${height}` });
   draw(graph, "line", { x1: 0, x2: width, y1: height / 2, y2: height / 2 });
-  draw(graph, "line", { x1: x(ply), x2: x(ply), y1: 0, y2: height, class: "cursor" });
-  for (const step of steps) {
+  draw(graph, "line", { x1: points[ply].x, x2: points[ply].x, y1: 0, y2: height, class: "cursor" });
+  for (const { step, x, y } of points) {
     const kind = step.move.note?.judgement;
-    if (kind) draw(graph, "circle", { cx: x(step.ply), cy: y(step), r: 3.5, class: kind });
+    if (kind) draw(graph, "circle", { cx: x, cy: y, r: 3.5, class: kind, "data-ply": step.ply });
   }
+}
+
+/**
+ * What the file itself says, in a box that names its source.
+ * @param {Game} game @param {string[]} paragraphs @param {HTMLElement[]} lines
+ */
+function quote(game, paragraphs, lines = []) {
+  if (paragraphs.length + lines.length === 0) return null;
+  const source = make("span.source", `From ${game.annotator ?? "the file"}: `);
+  const [first, ...rest] = paragraphs.map((text) => make("span.comment", text));
+  const box = make("div.quote", make("p", source, first));
+  // There may be more of them than a call can take.
+  for (const part of [...rest.map((text) => make("p", text)), ...lines]) box.append(part);
+  return box;
 }
 
 /** @param {Branch} branch @param {Go} go @returns {HTMLElement} */
 function branchElement({ line, kind, title, steps }, go) {
   const element = make(`div.line.${kind}`, line.score && make("span.label", `${title} (${line.score})`));
-  /** @param {string=} text */
-  const comment = (text) => text && element.append(make("span.comment", text), " ");
+  /** @param {string[]} paragraphs */
+  const comment = (paragraphs = []) => paragraphs.length > 0 && element.append(make("span.comment", paragraphs.join("\n")), " ");
   comment(line.intro);
   steps.forEach((step, index) => {
     const last = steps[index - 1];
@@ -80,13 +111,14 @@ function branchElement({ line, kind, title, steps }, go) {
     comment(step.move.comment);
     for (const inner of step.branches) element.append(branchElement(inner, go));
   });
+  if (line.unread) comment([`Could not be read: ${line.unread}`]);
   comment(line.afterword);
   return element;
 }
 
 /** Two moves to a row, broken wherever something is said. @param {Game} game @param {Step[]} steps @param {Go} go */
 function fillMoves(game, steps, go) {
-  const list = make("div", game.start.comment && make("div.aside", make("p.comment", game.start.comment)));
+  const list = make("div", quote(game, game.start.comment ?? []));
   /** @type {?HTMLElement} */
   let row = null;
   for (const step of steps.slice(1)) {
@@ -97,14 +129,18 @@ function fillMoves(game, steps, go) {
     }
     step.button = button(`move.${note?.judgement ?? ""}`, () => go(step), san, make("small", note?.score.replace("checkmate", "")));
     row.append(step.button);
-    if (!note?.judgement && !comment && step.branches.length === 0) continue;
-    row = null;
-    const aside = list.appendChild(make(`div.aside.after-${note?.judgement ?? "move"}`, note?.judgement && make("p", note.text)));
-    if (comment) aside.append(make("p.comment", comment));
-    for (const branch of step.branches) aside.append(branchElement(branch, go));
+    const [ours, theirs] = [false, true].map((isTheirs) =>
+      step.branches.filter(({ kind }) => (kind === "variation") === isTheirs).map((branch) => branchElement(branch, go)));
+    const verdict = note?.judgement && make(`div.aside.after-${note.judgement}`, make("p", note.text), ...ours);
+    for (const said of [verdict, quote(game, comment ?? [], theirs)]) {
+      if (!said) continue;
+      list.append(said);
+      row = null;
+    }
   }
   const unread = game.unread && make("p.comment", `The rest could not be read: ${game.unread}`);
-  list.append(make("div.result", make("b", game.result), ` ${game.ending}`, unread));
+  const omitted = game.omitted > 0 && make("p.comment", `The page has no room for ${game.omitted} of the file's variations.`);
+  list.append(make("div.result", make("b", game.result), ` ${game.ending}`, unread, omitted));
   find("#moves").replaceChildren(list);
   find("#moves").scrollTop = 0;
 }
@@ -134,29 +170,4 @@ function fillPlayers(game, step, flipped) {
       make(`span.clock.${clock && isToMove ? "running" : ""}`, clock),
     );
   });
-}
-
-/** @param {(Node | string | false | null | undefined)[]} heading @param {(Node | false | "" | undefined)[]} body @param {HTMLElement[]} choices */
-function fillCard(heading, body, choices) {
-  find("#verdict").replaceChildren(make("p.heading", ...heading), make("div.body", ...body));
-  find("#choices").replaceChildren(...choices);
-}
-
-/** @param {Findings} report */
-function fillReport({ title, findings, tables, conversion, escapes }) {
-  /** @param {string[]} cells @param {number} index */
-  const row = (cells, index) => make("tr", ...cells.map((cell, column) => make(index && column ? "td" : "th", cell)));
-  const links = escapes.map(({ game, ply, text }) => {
-    const link = make("a", text);
-    link.setAttribute("href", `#${game}-${ply}`);
-    return make("li", link);
-  });
-  find("#report").replaceChildren(
-    make("h2", title),
-    make("ul", ...findings.map((finding) => make("li", finding))),
-    make("div.tables", ...tables.map((rows) => make("table", ...rows.map(row)))),
-    make("p.occasion", "?! inaccuracies, ? mistakes, ?? blunders"),
-    make("h2", conversion),
-    make("ul", ...links),
-  );
 }
