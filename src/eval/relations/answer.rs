@@ -14,21 +14,16 @@ pub struct Answer<S: Simd> {
     /// Two lanes of 64 bits, worked on as narrow ones, which every instruction set can compare and
     /// multiply.
     values: i16x8<S>,
-    /// How many values each of the joined answers has, from the highest digit; then ones. Once
-    /// inlined, these are constants.
+    /// How many answers are possible. Once inlined, this is a constant.
+    pub choices: usize,
+    /// How many values each of the joined answers has, from the highest digit; then ones.
     pub digits: [i16; MAX_DIGITS],
 }
 
 impl<S: Simd> Answer<S> {
     #[inline(always)]
     fn single(values: i16x8<S>, choices: i16) -> Self {
-        Self { values, digits: [choices, 1, 1, 1, 1, 1, 1, 1] }
-    }
-
-    /// How many answers are possible.
-    #[inline(always)]
-    pub fn choices(self) -> usize {
-        self.digits.into_iter().product::<i16>() as usize
+        Self { values, choices: choices as usize, digits: [choices, 1, 1, 1, 1, 1, 1, 1] }
     }
 
     /// White's and Black's.
@@ -78,7 +73,7 @@ pub fn jointly<S: Simd, const N: usize>(answers: [Answer<S>; N]) -> Answer<S> {
     let mut joint = answers[0];
     for (place, answer) in answers.iter().enumerate().skip(1) {
         joint.values = joint.values * answer.digits[0] + answer.values;
-        joint.digits[place] = answer.digits[0];
+        (joint.choices, joint.digits[place]) = (joint.choices * answer.choices, answer.digits[0]);
     }
     joint
 }

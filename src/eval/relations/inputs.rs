@@ -124,7 +124,7 @@ impl Numbering {
         let [white, black] = answer.values();
         visit(self.starts[0] + self.used + white as usize);
         visit(self.starts[1] + self.used + black as usize);
-        self.used += answer.choices();
+        self.used += answer.choices;
     }
 }
 
