@@ -101,9 +101,10 @@ fn is_drawish(board: &Board, leader: Color) -> bool {
     let pieces = |side| board.by_color(side) & !board.by_role(Role::Pawn).with(board.king(side));
     let only = |role| pieces(leader) == board.pieces(leader, role);
     let Some(pawn) = board.pieces(leader, Role::Pawn).first() else {
-        let small_lead =
-            material(board, leader) - material(board, !leader) <= exchange_value(Role::Bishop);
-        return pieces(leader).count() <= 2 && (small_lead || only(Role::Knight));
+        let pawns = board.by_role(Role::Pawn).count() as i32 * exchange_value(Role::Pawn);
+        let small_lead = board.material_lead(leader) + pawns <= exchange_value(Role::Bishop);
+        return pieces(leader).count() <= 2
+            && (small_lead || only(Role::Knight) || pawn_holds_queen(board, leader));
     };
     // Only a bishop of the corner's colour can drive the king out of it.
     let corner = Square::from_coords(pawn.file(), (!leader).backrank());
@@ -114,8 +115,12 @@ fn is_drawish(board: &Board, leader: Color) -> bool {
         && board.king(!leader).distance(corner) <= 1
 }
 
-/// Without the pawns.
-fn material(board: &Board, side: Color) -> i32 {
-    let worth = |role| board.pieces(side, role).count() as i32 * exchange_value(role);
-    [Role::Knight, Role::Bishop, Role::Rook, Role::Queen].into_iter().map(worth).sum()
+/// A guarded pawn on a7 or c7 seldom loses to a lone queen, as the way to win it is stalemate.
+fn pawn_holds_queen(board: &Board, leader: Color) -> bool {
+    let rook_and_bishop_pawns = Bitboard(0xa5 << leader.fold_wb(8, 48));
+    let is_beside = |side, pawn| board.king(side).distance(pawn) == 1;
+    let pawn = (board.by_role(Role::Pawn) & rook_and_bishop_pawns).first();
+    board.occupied().count() == 4
+        && board.pieces(leader, Role::Queen).any()
+        && pawn.is_some_and(|pawn| is_beside(!leader, pawn) && !is_beside(leader, pawn))
 }

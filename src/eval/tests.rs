@@ -243,6 +243,10 @@ fn a_lead_that_seldom_wins_counts_for_little() {
         ("7k/7p/8/8/8/8/8/KB6", true),
         ("7k/7p/8/8/8/8/8/KR6", false),
         ("5r1k/8/8/8/8/8/8/KQ6", false),
+        ("7K/Q7/8/8/8/8/2p5/1k6", true),
+        ("7K/Q7/8/8/8/8/3p4/2k5", false),
+        ("7K/Q7/8/8/8/8/2p5/5k2", false),
+        ("8/Q7/8/8/8/3K4/2p5/1k6", false),
     ] {
         for (turn, score) in [("w", 800), ("b", -800)] {
             let shrunk = shrink_if_drawish(&board(&format!("{pieces} {turn} - - 0 1")), score);
