@@ -249,6 +249,6 @@ fn a_search_ten_times_as_deep_refutes_few_causes() {
         refuted.extend((is_refuted == Some(true)).then_some(judged));
     }
     println!("{} of {tried} causes are refuted", refuted.len());
-    // The rate is near one in twenty. So small a sample can only catch a large rise.
+    // So small a sample can only catch a large rise.
     assert!(tried > 30 && 7 * refuted.len() <= tried, "{refuted:#?}");
 }

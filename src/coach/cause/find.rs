@@ -91,7 +91,10 @@ impl Evidence {
             _ if line.end().is_stalemate() => (Stalemate, "stalemate".into()),
             (_, Some(claim @ DrawClaim::FiftyMoves)) => (FiftyMoves, format!("a draw by {claim}")),
             (_, Some(_)) if is_perpetual => (Repetition, "perpetual check".into()),
-            (_, Some(claim)) if plies <= 14 => (Repetition, format!("a draw by {claim}")),
+            // If a piece falls on the way, that is what brings the draw.
+            (_, Some(claim)) if plies <= 14 && line.net(side) < 2 => {
+                (Repetition, format!("a draw by {claim}"))
+            }
             _ => return None,
         };
         let plies = if is_perpetual { plies.min(6) } else { plies };

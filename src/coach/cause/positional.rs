@@ -6,7 +6,7 @@ use super::evidence::{Cause, Evidence};
 use super::kind::CauseKind::{self, *};
 use super::material::{Continuation, value};
 use super::tactic::threatens_king;
-use super::threats;
+use super::threats::{self, GRAVE_FALL};
 use crate::coach::explain::pawn_endings::races;
 use crate::rules::words::role_name;
 
@@ -19,27 +19,34 @@ const BETTER: i32 = 50;
 /// A move that is merely missed does not explain such a score for the opponent.
 const COLLAPSE: i32 = 1000;
 
-/// The first of them that holds.
+type Finder = fn(&Evidence) -> Option<Cause>;
+
+/// The first of them that holds, and is grave enough for what the move costs.
 pub fn find(it: &Evidence) -> Option<Cause> {
-    let grave = [threats::man_left, threats::fork, wrong_capture, attack];
-    let mild = [
-        pawn_ending,
-        passed_pawn,
-        castling,
-        queen_trade,
-        greedy_capture,
-        trade,
-        missed_move,
-        tempo,
-        doubled_pawns,
-        invasion,
-        threats::threat,
-        pawn_break,
-        idle_check,
-        pawn_trade,
+    let (always, mild) = (true, !it.costs_a_piece());
+    let slight = mild && it.fall() <= GRAVE_FALL;
+    let finders: [(Finder, bool); 19] = [
+        (threats::man_left, always),
+        (threats::fork, always),
+        (wrong_capture, always),
+        (attack, always),
+        (pawn_ending, mild),
+        (passed_pawn, mild),
+        (castling, slight),
+        (queen_trade, mild),
+        (greedy_capture, always),
+        (trade, mild),
+        (missed_move, mild),
+        (tempo, slight),
+        (doubled_pawns, slight),
+        (invasion, slight),
+        (threats::threat, mild),
+        (pawn_break, slight),
+        (idle_check, slight),
+        (pawn_trade, slight),
+        (threats::check, always),
     ];
-    let finders = grave.into_iter().chain(mild.into_iter().filter(|_| !it.costs_a_piece()));
-    finders.filter_map(|find| find(it)).next()
+    finders.into_iter().filter(|&(_, applies)| applies).find_map(|(find, _)| find(it))
 }
 
 /// The first of the `plies` at which `happens` holds in `line`, if it does not so soon in `other`.
@@ -80,7 +87,9 @@ fn attack(it: &Evidence) -> Option<Cause> {
         let line = it.line_for(side);
         let pieces = line.positions[0].board().material_side(side);
         let has_force = pieces.queen > 0 || pieces.rook + pieces.bishop + pieces.knight > 1;
-        let is_stronger = blows.len() >= others.len() + 2 && blows[0] < AT_ONCE;
+        // Checks that come now and then are shuffling.
+        let is_stronger =
+            blows.len() >= others.len() + 2 && blows[0] < AT_ONCE && blows[1] <= blows[0] + AT_ONCE;
         let last = *blows.iter().take(3).next_back()?;
         // Checks that follow a win of material are no attack, but its fruit.
         let is_fruit = line.won(side, blows[0]) > 1 || line.promotion(side).is_some();
@@ -247,11 +256,12 @@ fn pawn_trade(it: &Evidence) -> Option<Cause> {
     Some(it.claim(BadTrade, "trades pawns at the wrong time".into(), 2))
 }
 
-/// The move checks, and the best line has no check so soon.
+/// The move checks and is not taken, and the best line has no check so soon.
 fn idle_check(it: &Evidence) -> Option<Cause> {
     only_in([&it.played, &it.best], 1, |line, ply| ply % 2 == 0 && line.is_check(ply))?;
     let shown = it.played.moves.len().min(2);
-    Some(it.claim(IdleCheck, "gives a check that is easily met".into(), shown))
+    (!it.played.is_recapture(1))
+        .then(|| it.claim(IdleCheck, "gives a check that is easily met".into(), shown))
 }
 
 /// The piece that moves is attacked at once, and moves again.

@@ -39,11 +39,7 @@ pub fn find(line: &Continuation, side: Color, gain: Gain) -> Option<(CauseKind, 
         (|it| it.is_trap(), TrappedPiece, "trapped"),
         (|it| it.removes_defender(), RemovedDefender, "the removal of a defender"),
         (|it| it.is_in_between(), InBetweenMove, "an in-between move"),
-        (
-            |it| it.strike < 2 && threatens_king(it.line, it.strike),
-            KingAttack,
-            "an attack on the king",
-        ),
+        (|it| it.is_king_attack(), KingAttack, "an attack on the king"),
         (|it| it.is_double_attack(), DoubleAttack, "a double attack"),
     ];
     let is_there = |&(is_it, kind, _): &(Test, _, _)| {
@@ -214,6 +210,15 @@ impl Combination<'_> {
             && self.striker() != last.to()
             && self.line.is_forcing(self.strike)
             && recaptures(&self.line.moves[self.capture])
+    }
+
+    /// Whether the line opens with a blow at the king, and the victim could not be won without it.
+    fn is_king_attack(&self) -> bool {
+        let target = self.line.moves[self.capture].to();
+        self.strike < 2
+            && threatens_king(self.line, self.strike)
+            && !(self.stays(target)
+                && best_capture(&self.line.positions[self.strike], Some(target)) >= 2)
     }
 
     /// Whether two men can be won after the strike, where one at most could before it.

@@ -28,7 +28,7 @@ fn mates_need_a_line_that_ends_in_mate() {
     let fen = "6k1/5pp1/7p/8/8/8/r4PPP/1R4K1 w";
     let allowed = |line| cause(fen, ("h3", Cp(0)), (line, Mate(Black, 2)));
     assert_eq!(allowed("Rb7 Ra1+ Rb1 Rxb1#"), "allows_mate: allows mate in 2: Ra1+ Rb1 Rxb1#");
-    assert_eq!(allowed("Rb7 Ra1+"), "none");
+    assert_eq!(allowed("Rb7 Ra1+"), "allows_threat: allows a strong check: Ra1+");
     let hurried = cause(fen, ("h3", Cp(0)), ("Rb7 Ra1+ Rb1 Rxb1#", Mate(Black, 3)));
     assert_eq!(hurried, "allows_mate: allows a forced mate: Ra1+ Rb1 Rxb1#");
 }
@@ -196,4 +196,36 @@ fn a_quiet_error_is_told_by_what_the_best_move_does() {
         cause(fen, ("g3 b5", Cp(-50)), ("Rd8+ Kh7", Cp(-200))),
         "idle_check: gives a check that is easily met: Kh7"
     );
+}
+
+#[test]
+fn a_grave_error_is_not_put_down_to_something_slight() {
+    let fen = "r2q2k1/1pp3pp/pbp1b3/4r2P/8/2P2Q2/PP3PP1/RNB2K1R w";
+    let falling_to = |cp| cause(fen, ("Nd2 Rf5", Cp(-500)), ("h6 Bc4+ Kg1 Qe7 Na3", Cp(cp)));
+    assert_eq!(falling_to(-1760), "allows_threat: allows a strong check: Bc4+");
+    let fen = "1q5r/prp2k2/4Rn2/2P2P2/1pP5/6P1/PP1Q3P/RN4K1 w";
+    let falling_to = |cp| cause(fen, ("Qg5 Ng8 Nd2", Cp(1050)), ("Qd4 Qd8 Qf2", Cp(cp)));
+    assert_eq!(falling_to(850), "loses_time: loses time, as the queen is chased away: Qd8 Qf2");
+    assert_eq!(falling_to(230), "allows_threat: allows a strong attack on the queen on d4: Qd8");
+    let fen = "r4r2/ppp3p1/3q3p/P1kp1Q2/2P1n3/4P3/3B2PP/R4RK1 w";
+    let taken = cause(fen, ("Qg4 Nxd2 Rxf8 Rxf8", Cp(-20)), ("Bb4+ Kxb4 Qg4", Cp(-215)));
+    assert!(!taken.contains("easily met"), "{taken}");
+}
+
+#[test]
+fn what_follows_or_goes_with_a_loss_is_not_its_cause() {
+    let fen = "8/1pp4p/p1p3k1/8/PP1K3P/2PN4/6b1/8 b";
+    let line = "Kh5 Nf4+ Kxh4 Nxg2+ Kg3 Ne3 Kf4 Ng2+ Kg3 Ne3 Kf4 Ng2+ Kg3";
+    assert_eq!(
+        cause(fen, ("Bf1 Nf4+ Kf5", Cp(-170)), (line, Cp(0))),
+        "fork: loses a bishop to a fork, for a pawn: Nf4+ Kxh4 Nxg2+"
+    );
+    let fen = "rnbq2k1/p3r1pp/1p1b1n2/8/8/1P1BPN2/P5PP/RNB1QRK1 b";
+    assert_eq!(
+        cause(fen, ("Nc6 Nc3", Cp(-50)), ("Re5 Bc4+ Kh8 Nxe5 Bxe5 Nc3", Cp(240))),
+        "loses_material: loses the exchange: Bc4+ Kh8 Nxe5 Bxe5"
+    );
+    let fen = "r4rk1/pp3p1p/3q1bp1/2pP3b/8/1B2RP1P/PP1P1PK1/R1BQ4 w";
+    let shuffle = "Qe1 Qf4 Qe2 Qg5+ Kh2 Qf5 Kg2 a5 a4 Qg5+";
+    assert_eq!(cause(fen, ("Re4 a5 d3", Cp(0)), (shuffle, Cp(-110))), "none");
 }

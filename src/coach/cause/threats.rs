@@ -10,8 +10,8 @@ use crate::rules::words::{list, role_name};
 
 /// What comes within so many plies of the other line too is not the move's doing.
 const SOON: usize = 8;
-/// A pawn does not explain such a fall in the score.
-const COLLAPSE: i32 = 550;
+/// Neither a pawn nor a tempo explains such a fall in the score.
+pub const GRAVE_FALL: i32 = 550;
 
 /// The reply takes a man that the better move keeps.
 pub fn man_left(it: &Evidence) -> Option<Cause> {
@@ -22,7 +22,7 @@ pub fn man_left(it: &Evidence) -> Option<Cause> {
     let falls_anyway = it.best.moves.iter().take(SOON).skip(1).step_by(2).any(|mv| {
         mv.capture() == Some(role) && [Some(square), played.from()].contains(&Some(mv.to()))
     });
-    let is_trifle = role == Role::Pawn && (it.costs_a_piece() || it.fall() > COLLAPSE);
+    let is_trifle = role == Role::Pawn && (it.costs_a_piece() || it.fall() > GRAVE_FALL);
     let (kind, claim) = if square == played.to() {
         (UnsoundSacrifice, format!("gives up the {} for too little", role_name(role)))
     } else {
@@ -39,6 +39,18 @@ pub fn fork(it: &Evidence) -> Option<Cause> {
 /// It attacks one, which has to react.
 pub fn threat(it: &Evidence) -> Option<Cause> {
     [!it.mover, it.mover].into_iter().find_map(|side| attack(it, side, 1))
+}
+
+/// One side's first move is a check that is no trade, and in the other line it does not check at once.
+pub fn check(it: &Evidence) -> Option<Cause> {
+    [!it.mover, it.mover].into_iter().find_map(|side| {
+        let (line, other) = (it.line_for(side), it.line_for(!side));
+        let ply = line.first_move_of(side);
+        let checks = |line: &Continuation| ply < line.moves.len() && line.is_check(ply);
+        let ways = [(AllowsThreat, "allows"), (MissesCheck, "misses the chance to give")];
+        (checks(line) && !checks(other) && !line.is_trade(ply) && !line.is_trade(ply + 1))
+            .then(|| it.say(side, ways, "a strong check", ply + 1))
+    })
 }
 
 fn attack(it: &Evidence, side: Color, least: usize) -> Option<Cause> {
