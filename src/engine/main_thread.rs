@@ -102,12 +102,14 @@ impl MainThread {
 
     /// Lets the tablebases order the candidates, if they know the position.
     fn rank_by_tablebase(&mut self, job: &mut Job) {
-        // Only a clock cuts this short: a guess at the fifty-move limit can throw a win away.
-        let has_time = || !is_half_time(job);
         let Root { board, earlier_keys, .. } = &self.root;
+        // A guess at the fifty-move limit can throw a win away, so only a proof or a clock stops.
+        let one_will_do =
+            job.multipv == 1 && job.candidates.len() == search::Candidate::all(board).len();
+        let goes_on = |has_proof| !(has_proof && one_will_do || is_half_time(job));
         let probing = job.probing.as_ref().filter(|it| board.occupied().count() <= it.max_pieces);
         let Some(ranking) = probing.and_then(|it| {
-            it.tablebase.rank_root(board, earlier_keys, it.fifty_move_rule, &has_time)
+            it.tablebase.rank_root(board, earlier_keys, it.fifty_move_rule, &goes_on)
         }) else {
             return;
         };

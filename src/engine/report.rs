@@ -132,10 +132,8 @@ impl Root {
             keys.push(board.key());
             board = board.play(SCALAR, mv);
             let third_time = keys.iter().filter(|&&key| key == board.key()).count() >= 2;
-            if third_time
-                || board.halfmove_clock() >= FIFTY_MOVES
-                || board.is_insufficient_material()
-            {
+            let fifty_moves = board.halfmove_clock() >= FIFTY_MOVES;
+            if third_time || fifty_moves || board.is_insufficient_material() {
                 break;
             }
         }

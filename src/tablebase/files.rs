@@ -89,12 +89,9 @@ fn table_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
 }
 
 fn summary(names: &[String]) -> String {
-    match names.split_at_checked(NAMES_IN_A_WARNING) {
-        Some((first, rest)) if !rest.is_empty() => {
-            format!("{} and {} more", first.join(", "), rest.len())
-        }
-        _ => names.join(", "),
-    }
+    let (first, rest) = names.split_at(names.len().min(NAMES_IN_A_WARNING));
+    let first = first.join(", ");
+    if rest.is_empty() { first } else { format!("{first} and {} more", rest.len()) }
 }
 
 /// The name of every file for up to so many pieces, those that matter most first.

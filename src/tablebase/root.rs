@@ -9,7 +9,7 @@ use shakmaty::{Chess, Position};
 
 use super::Wdl;
 use super::probe::Tablebase;
-use super::rounding::PhaseMeter;
+use super::rounding::{GoesOn, PhaseMeter};
 use crate::board::{Board, Move, Repetitions};
 use crate::cpu::SCALAR;
 
@@ -53,13 +53,13 @@ struct Successor {
 impl Tablebase {
     /// Ranks every legal move, or gives `None` if the tables know nothing of `board`.
     /// `earlier_keys` are those of the game's positions before it, oldest first.
-    /// When one ply decides the game, settling it goes on only while the caller `has_time`.
+    /// When one ply decides the game, it is settled only while the caller `goes_on`.
     pub fn rank_root(
         &self,
         board: &Board,
         earlier_keys: &[u64],
         fifty_move_rule: bool,
-        has_time: &dyn Fn() -> bool,
+        goes_on: GoesOn,
     ) -> Option<RootRanking> {
         if board.occupied().count() > self.max_pieces() || board.castling_rooks().any() {
             return None;
@@ -70,7 +70,7 @@ impl Tablebase {
             successors.map(|mv| self.successor(board, mv, &repetitions)).collect::<Option<_>>()?;
 
         let with_dtz =
-            self.rank_by_dtz(&successors, board.halfmove_clock(), repetitions.any(), has_time);
+            self.rank_by_dtz(&successors, board.halfmove_clock(), repetitions.any(), goes_on);
         let has_dtz = with_dtz.is_some();
         let mut moves = with_dtz.or_else(|| rank_by_wdl(&successors))?;
         moves.sort_by_key(|ranked| Reverse(ranked.rank));
@@ -100,18 +100,18 @@ impl Tablebase {
         successors: &[Successor],
         counter: u32,
         has_repeated: bool,
-        has_time: &dyn Fn() -> bool,
+        goes_on: GoesOn,
     ) -> Option<Vec<RankedMove>> {
         // A repetition shows that the search is going in circles.
         let unhurried = if has_repeated { 0 } else { UNHURRIED_WIN };
-        let rank_all = |has_time: &dyn Fn() -> bool| -> Option<Vec<_>> {
-            let mut meter = PhaseMeter::new(self, has_time);
+        let rank_all = |goes_on: GoesOn| -> Option<Vec<_>> {
+            let mut meter = PhaseMeter::new(self, goes_on);
             successors.iter().map(|it| it.rank(counter, unhurried, &mut meter)).collect()
         };
-        let mut ranked = rank_all(&|| false)?;
+        let mut ranked = rank_all(&|_| false)?;
         let &(_, phase_end) = ranked.iter().max_by_key(|(ranked, _)| ranked.rank)?;
         if (COUNTER_LIMIT..=COUNTER_LIMIT + 1).contains(&phase_end) {
-            ranked = rank_all(has_time)?;
+            ranked = rank_all(goes_on)?;
         }
         Some(ranked.into_iter().map(|(ranked, _)| ranked).collect())
     }

@@ -5,6 +5,7 @@ use shakmaty::fen::Fen;
 use shakmaty::{CastlingMode, Chess, Color, Position, Setup, Square};
 
 use super::root::RootRanking;
+use super::rounding::GoesOn;
 use super::*;
 use crate::board::Board;
 use crate::cpu::SCALAR;
@@ -47,7 +48,8 @@ fn with_counter(position: &Chess, halfmoves: u32) -> Board {
 /// Plays random moves of the top rank, the worst that a search could do, until the game ends.
 fn white_mates(tablebase: &Tablebase, mut board: Board, rng: &mut fastrand::Rng) -> bool {
     let mut keys = Vec::new();
-    while let Some(RootRanking { moves, .. }) = tablebase.rank_root(&board, &keys, true, &|| true) {
+    while let Some(RootRanking { moves, .. }) = tablebase.rank_root(&board, &keys, true, &|_| true)
+    {
         let repeats = keys.iter().filter(|&&key| key == board.key()).count();
         if board.halfmove_clock() >= 100 || repeats >= 2 {
             return false;
@@ -90,12 +92,27 @@ fn the_edge_of_the_fifty_move_rule_is_exact() {
         for counter in [0, 99 - plies, 100 - plies, 101 - plies] {
             let board = with_counter(&position, counter);
             let outcome =
-                tablebase.rank_root(&board, &[], true, &|| true).unwrap().moves[0].outcome;
+                tablebase.rank_root(&board, &[], true, &|_| true).unwrap().moves[0].outcome;
             let (won, fen) = (outcome == Some(Wdl::Win), Fen::try_from(board.to_setup()).unwrap());
             assert!(won || counter + plies >= 100, "{fen}");
             assert_eq!(white_mates(&tablebase, board, &mut rng), won, "{fen}");
         }
     }
+}
+
+/// Eight moves look alike in the table, and two of them are a ply too slow.
+#[test]
+#[ignore = "needs the tables in JADOUBE_TEST_DATA"]
+fn a_proved_win_outranks_every_guess() {
+    let (tablebase, board) = (tablebase(), board("4KR1N/8/8/8/8/8/1k6/8 w - - 79 90"));
+    let best = |goes_on: GoesOn| -> Vec<_> {
+        let moves = tablebase.rank_root(&board, &[], true, goes_on).unwrap().moves;
+        assert_eq!(moves[0].outcome, Some(Wdl::Win));
+        moves.iter().filter(|it| it.rank == moves[0].rank).map(|it| it.mv).collect()
+    };
+    let (guessed, all, first) = (best(&|_| false), best(&|_| true), best(&|proved| !proved));
+    assert_eq!((guessed.len(), all.len(), first.len()), (8, 6, 1));
+    assert!(all.contains(&first[0]));
 }
 
 #[test]
@@ -119,7 +136,7 @@ fn changed_bytes_never_cause_a_panic() {
             &with_counter(&scatter(pieces, &mut rng), rng.u32(..100)),
             &[],
             true,
-            &|| true,
+            &|_| true,
         );
         noticed += tablebase.take_warnings().len();
     }
@@ -136,7 +153,7 @@ fn a_file_of_zeros_is_named_once_at_its_first_probe() {
 
     let board = board("8/8/8/4k3/8/8/8/R3K3 w - - 0 1");
     assert_eq!(tablebase.probe_wdl(&board), None);
-    assert!(tablebase.rank_root(&board, &[], true, &|| true).is_none());
+    assert!(tablebase.rank_root(&board, &[], true, &|_| true).is_none());
     let warning = format!("the Syzygy file {} is damaged", file.display());
     assert_eq!(tablebase.take_warnings(), [warning]);
     assert_eq!(tablebase.probe_wdl(&board), None);
